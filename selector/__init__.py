@@ -1,0 +1,29 @@
+"""whichml: which machine-learning algorithm should I use?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from selector.errors import InputError
+
+if TYPE_CHECKING:
+    from selector.api import inspect, recommend
+    from selector.data.recipe import Layout, Reading
+    from selector.result import Recommendation
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Layout", "Reading", "Recommendation", "inspect", "recommend"]
+
+# Loaded on first use, so that `whichml --help` need not wait for pandas and scikit-learn.
+_HOMES = {
+    "inspect": "api",
+    "recommend": "api",
+    "Layout": "data.recipe",
+    "Reading": "data.recipe",
+    "Recommendation": "result",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'selector' has no attribute '{name}'")
+    return getattr(import_module(f"selector.{_HOMES[name]}"), name)

@@ -1,0 +1,25 @@
+"""The errors that the product raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the way out, and is shown as it is."""
+
+
+class RaggedRowError(InputError):
+    """A row is wider than the header, so the file is no table. It may still hold baskets."""
+
+
+class Stopped(Exception):
+    """The user stopped the job."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a mistyped name, with the nearest right one."""
+    choices = {str(choice).casefold(): str(choice) for choice in known}
+    if nearest := difflib.get_close_matches(str(name).casefold(), choices, n=1, cutoff=0.5):
+        return InputError(f"There is no {what} '{name}'; did you mean '{choices[nearest[0]]}'?")
+    listed = ", ".join(list(choices.values())[:20]) + (", …" if len(choices) > 20 else "")
+    return InputError(f"There is no {what} '{name}'; choose one of: {listed}.")
