@@ -1,0 +1,1 @@
+"""Reading files, telling kinds of column apart, and finding the traps in a table."""

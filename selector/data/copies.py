@@ -1,0 +1,54 @@
+"""Tells copied rows from rows that merely coincide."""
+
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from selector import words
+from selector.data.findings import Finding
+from selector.data.sample import as_floats
+from selector.data.table import Values
+
+CHANCE = 0.05  # a row that chance would repeat less often than this was copied
+
+
+def _fingerprints(columns: list[np.ndarray], start: np.ndarray) -> np.ndarray:
+    prints = start
+    for column in columns:
+        bits = (as_floats(column) + 0.0).view(np.uint64)
+        prints = (prints ^ bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+        prints ^= prints >> np.uint64(29)
+    return prints
+
+
+def find(values: Values, y: np.ndarray) -> tuple[np.ndarray | None, list[Finding]]:
+    """A code for each row, shared only with its copies; None if there are none."""
+    inputs = _fingerprints(list(values.values()), np.ones(len(y), np.uint64))
+    codes, distinct = pd.factorize(_fingerprints([y.astype(float)], inputs))
+    if len(distinct) == len(y):
+        return None, []
+    is_first = ~pd.Series(codes).duplicated().to_numpy()
+    expected = np.full(len(distinct), float(len(distinct)))
+    for column in islice(values.values(), 300):
+        levels = pd.factorize(column[is_first], use_na_sentinel=False)[0]
+        expected *= (np.bincount(levels) / len(levels))[levels]
+        if expected.max() < CHANCE:
+            break
+    unlikely = (expected < CHANCE)[codes]
+    copies = int((unlikely & ~is_first).sum())
+    # Columns that go together also repeat rows, but then the target often differs.
+    lookalikes = int(pd.Series(inputs[unlikely]).duplicated().sum())
+    if copies <= 0.75 * lookalikes or copies < 0.1 * (len(y) - len(distinct)):
+        message = (
+            f"{words.count(len(y) - len(distinct), 'row')} match another row, as is natural when "
+            "columns have few values. They count as separate cases."
+        )
+        return None, [Finding("coinciding", (), message)] if len(distinct) < 0.9 * len(y) else []
+    message = (
+        f"{words.count(copies, 'row is a copy', 'rows are copies')} of another row. A row and its "
+        "copies stay on one side of every split, so no model is tested on a row that it learnt. "
+        "If they are separate cases, split at random (--split random)."
+    )
+    units = pd.factorize(np.where(unlikely, codes, len(y) + np.arange(len(y))))[0]
+    return units, [Finding("duplicates", (), message, serious=copies > 0.05 * len(y))]

@@ -1,0 +1,234 @@
+"""A table, a target and the user's wishes become a problem that is safe to measure."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from selector import words
+from selector.data import copies, groups, leaks, order, target
+from selector.data import sample as sampling
+from selector.data.findings import BRING_BACK, Finding, unusable_columns
+from selector.data.recipe import Column, Kind, Reading
+from selector.data.sample import Sample
+from selector.data.table import Table, Values, read
+from selector.data.target import Target
+from selector.errors import InputError
+from selector.tasks import Task
+
+FEWEST_ROWS, FEW_ROWS = 4, 100
+
+
+class Scheme(StrEnum):
+    RANDOM = "random"
+    STRATIFIED = "stratified"
+    GROUPED = "grouped"
+    TEMPORAL = "temporal"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wishes:
+    """What the user has decided. The rest is found from the data."""
+
+    task: Task | None = None
+    exclude: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()  # used even if a check would set them aside
+    split: Scheme | None = None
+    split_by: str | None = None
+    positive: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    scheme: Scheme
+    column: str | None = None
+    units: np.ndarray | None = field(default=None, repr=False)  # rows of one code stay together
+    moments: np.ndarray | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    table: Table
+    target: Target
+    rows: np.ndarray  # the table's rows that have a target; all else is in terms of these
+    y: np.ndarray  # numbers, or positions among the target's labels
+    columns: tuple[Column, ...]  # the inputs
+    values: Values
+    validation: Validation
+    findings: tuple[Finding, ...]
+    set_aside: tuple[str, ...]
+    sample: Sample
+
+
+def pose(table: Table, target_name: object, wishes: Wishes | None = None) -> Problem:
+    problem = examine(table, target_name, wishes or Wishes())
+    if not problem.values:
+        raise InputError(
+            f"No column is left to predict '{problem.target.name}' from: the others are "
+            "identifiers, constant, empty or left out. Add a column, or bring one back (--keep)."
+        )
+    if len(problem.y) < FEWEST_ROWS:
+        raise InputError(
+            f"'{problem.target.name}' has a value in only {len(problem.y)} rows; learning and "
+            f"testing need at least {FEWEST_ROWS}."
+        )
+    return problem
+
+
+def examine(table: Table, target_name: object, wishes: Wishes) -> Problem:
+    """The problem as it stands, even if too little is left of it to race on."""
+    name = table.column(target_name).name
+    excluded = {table.column(other).name for other in wishes.exclude}
+    kept = {table.column(other).name for other in wishes.keep}
+    table = reread_identifiers(table, {name, *kept})
+    goal, rows, y, findings = target.settle(table, name, wishes.task, wishes.positive)
+    findings += [finding for finding in unusable_columns(table) if name not in finding.columns]
+    whole = len(rows) == table.rows
+    values = {
+        other: table.values[other] if whole else table.values[other][rows]
+        for other, column in table.columns.items()
+        if other != name and column.kind.informative
+    }
+    findings += _sorted_row_numbers(values, y, goal, kept)
+    for finding in findings:
+        if finding.sets_aside:
+            values.pop(finding.columns[0], None)
+    # Leaving a patient's number out of the model does not make their rows independent.
+    validation, found = _validation(table, values, rows, y, goal, wishes, kept)
+    findings += found
+    unused = excluded | {finding.columns[0] for finding in found if finding.sets_aside}
+    values = {other: column for other, column in values.items() if other not in unused}
+    sample = sampling.draw(values, y, len(goal.labels))
+    if leaking := [leak for leak in leaks.find(sample, name) if leak.columns[0] not in kept]:
+        findings += leaking
+        for leak in leaking:
+            del values[leak.columns[0]]
+        sample = sampling.draw(values, y, len(goal.labels))
+    return Problem(
+        table=table,
+        target=goal,
+        rows=rows,
+        y=y,
+        columns=tuple(table.columns[other] for other in values),
+        values=values,
+        validation=validation,
+        findings=(*findings, *size_findings(len(y), len(values))),
+        set_aside=tuple(other for other in table.columns if other != name and other not in values),
+        sample=sample,
+    )
+
+
+def reread_identifiers(table: Table, names: set[str]) -> Table:
+    """An identifier that the user wants used is a number if it can be, and else a category."""
+    columns, values = dict(table.columns), dict(table.values)
+    for name in names:
+        if columns[name].kind is Kind.ID:
+            cells = table.raw[[name]]
+            numeric = pd.to_numeric(pd.Series(values[name]).dropna(), errors="coerce").notna().all()
+            again = read(cells, Reading(kinds={name: Kind.NUMBER if numeric else Kind.CATEGORY}))
+            columns[name], values[name] = again.columns[name], again.values[name]
+    return replace(
+        table, values=values, recipe=replace(table.recipe, columns=tuple(columns.values()))
+    )
+
+
+def _sorted_row_numbers(
+    values: Values, y: np.ndarray, goal: Target, kept: set[str]
+) -> list[Finding]:
+    """In a file sorted by its target, any rising serial number gives the target away."""
+    steps = np.diff(y)
+    if goal.classifying:
+        in_order = int(np.count_nonzero(steps)) < len(goal.labels)
+    else:
+        in_order = bool((steps >= 0).all() or (steps <= 0).all())
+    if not in_order or len(values) < 2 or len(y) < 20:
+        return []
+    return [
+        Finding(
+            "identifier",
+            (name,),
+            f"'{name}' counts up through a file that is sorted by '{goal.name}', so it only "
+            f"tells where a row stands. It was set aside. {BRING_BACK}",
+            sets_aside=True,
+        )
+        for name, column in values.items()
+        if column.dtype.kind == "f" and name not in kept
+        if (np.diff(column) > 0).all() and not (column % 1).any()
+        if goal.classifying or not order.is_clock(name)
+    ]
+
+
+def _validation(
+    table: Table,
+    values: Values,
+    rows: np.ndarray,
+    y: np.ndarray,
+    goal: Target,
+    wishes: Wishes,
+    kept: set[str],
+) -> tuple[Validation, list[Finding]]:
+    plain = Scheme.STRATIFIED if goal.classifying else Scheme.RANDOM
+    if wishes.split in (Scheme.RANDOM, Scheme.STRATIFIED):
+        return Validation(plain), []
+    units, findings = copies.find(values, y)
+    scheme, column = wishes.split, wishes.split_by and table.column(wishes.split_by).name
+    if column and scheme is None:
+        scheme = Scheme.TEMPORAL if table.columns[column].kind is Kind.DATE else Scheme.GROUPED
+    if not column and scheme is not Scheme.GROUPED and (column := order.find(values, y)):
+        scheme = Scheme.TEMPORAL
+    if not column and scheme is not Scheme.TEMPORAL:
+        first = slice(None) if units is None else np.unique(units, return_index=True)[1]
+        distinct = {name: cells[first] for name, cells in values.items()}
+        column = groups.find(distinct, y[first], goal.classifying)
+        scheme = Scheme.GROUPED if column else scheme
+    if scheme is None:
+        return Validation(plain, units=units), findings
+    if not column:
+        raise InputError(f"No column for a {scheme} split was found; name one with --split-by.")
+    marks = sampling.as_floats(table.values[column][rows])
+    if len(pd.unique(marks[~np.isnan(marks)])) < 3:
+        raise InputError(f"'{column}' has too few values to split by; choose another column.")
+    if scheme is Scheme.TEMPORAL:
+        if table.columns[column].kind not in (Kind.DATE, Kind.NUMBER):
+            raise InputError(
+                f"'{column}' is no date or number, so it cannot put rows in time order."
+            )
+        message = (
+            f"The rows follow each other in time, by '{column}'. Each model learns from the past "
+            "and is tested on what came later, as it will be in use. If time does not matter here, "
+            "split at random (--split random)."
+        )
+        moments = np.where(np.isnan(marks), np.nanmin(marks), marks)
+        validation = Validation(scheme, column, moments=moments)
+        return validation, [*findings, Finding("time_order", (column,), message, serious=True)]
+    alone = -1.0 - (np.arange(len(y)) if units is None else units)
+    members = pd.factorize(np.where(np.isnan(marks), alone, pd.factorize(marks)[0]))[0]
+    spare = column not in kept and len(values) > 1
+    message = (
+        f"'{column}' ties the rows into {members.max() + 1:,} groups of about "
+        f"{len(y) / (members.max() + 1):.0f}, whose rows are alike. Each group stays on one side "
+        f"of every split{', and the column is no input' if spare else ''}, so the score holds for "
+        "new groups. If you will only predict for these same ones, split at random (--split "
+        "random)."
+    )
+    finding = Finding("groups", (column,), message, sets_aside=spare, serious=True)
+    return Validation(scheme, column, units=members), [*findings, finding]
+
+
+def size_findings(rows: int, columns: int) -> list[Finding]:
+    findings = []
+    if rows < FEW_ROWS:
+        message = (
+            f"There are only {words.count(rows, 'row')}, so every score is rough, and simple "
+            "algorithms are favoured. More rows would help more than any choice of algorithm."
+        )
+        findings.append(Finding("few_rows", (), message))
+    if columns > rows:
+        message = (
+            f"There are more columns ({columns:,}) than rows ({rows:,}), so some will match the "
+            "target by luck. Algorithms that need many rows a column were ruled out, and scores "
+            "come only from rows that the model did not see. Leave out columns that cannot matter."
+        )
+        findings.append(Finding("wide", (), message))
+    return findings

@@ -1,0 +1,61 @@
+"""How a file is read: guessed once, open to correction, and replayed on new files."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    TEXT = "text"
+    DATE = "date"
+    ID = "id"
+    CONSTANT = "constant"
+    EMPTY = "empty"
+
+    @property
+    def informative(self) -> bool:
+        return self not in (Kind.ID, Kind.CONSTANT, Kind.EMPTY)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Where the table lies in its file. None means "guess", or "does not apply to this format"."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    skip_rows: int | None = None  # title lines above the table
+    header: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column:
+    """How one column's cells become values."""
+
+    name: str
+    kind: Kind
+    decimal: str = "."
+    day_first: bool = False
+    levels: tuple[str, ...] = ()
+    ordered: bool = False
+    fold_case: bool = True
+    blanks: tuple[str, ...] = ("",)  # lower-case spellings of "missing"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    layout: Layout
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """The user's corrections to the guesses."""
+
+    layout: Layout = Layout()
+    decimal: str | None = None
+    day_first: bool | None = None
+    kinds: dict[str, str] = field(default_factory=dict)
+    orders: dict[str, list[str]] = field(default_factory=dict)  # categories, lowest first
+    merge_spellings: bool = True
