@@ -1,0 +1,23 @@
+"""The catalogue: every algorithm, declared once."""
+
+from selector.algorithms import bayes, linear, neighbours, networks, svm, trees
+from selector.algorithms.declaration import Algorithm
+from selector.errors import unknown
+from selector.tasks import Task
+
+CATALOGUE: dict[str, Algorithm] = {
+    declared.id: declared
+    for family in (linear, bayes, neighbours, trees, svm, networks)
+    for declared in vars(family).values()
+    if isinstance(declared, Algorithm)
+}
+
+
+def algorithm(name: str) -> Algorithm:
+    if name not in CATALOGUE:
+        raise unknown("algorithm", name, CATALOGUE)
+    return CATALOGUE[name]
+
+
+def for_task(task: Task) -> list[Algorithm]:
+    return [declared for declared in CATALOGUE.values() if task in declared.tasks]

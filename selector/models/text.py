@@ -1,0 +1,54 @@
+"""Free text as a column for each word, or as a few topics."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.utils.extmath import randomized_svd
+
+MOST_WORDS = 50_000
+PAIRS_UP_TO = 2_000_000  # characters; past this, pairs of words cost more than they add
+TOPIC_SAMPLE = 4_000
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    vectorizer: TfidfVectorizer
+    topics: np.ndarray  # words by topics, scaled so that topics spread about as scaled columns do
+
+    def words(self, texts: np.ndarray) -> sparse.csr_matrix:
+        positions, distinct = _distinct(texts)
+        return self.vectorizer.transform(distinct)[positions]
+
+
+def _distinct(texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return pd.factorize(np.where(pd.isna(texts), "", texts))
+
+
+def vectorizer_settings(documents: int, characters: int) -> dict[str, Any]:
+    return {
+        "ngram_range": (1, 2 if characters <= PAIRS_UP_TO else 1),
+        "min_df": 2 if documents >= 200 else 1,
+        "max_features": MOST_WORDS,
+        "sublinear_tf": True,
+    }
+
+
+def learn(texts: np.ndarray, topics: int) -> tuple[Vocabulary, sparse.csr_matrix] | None:
+    """The vocabulary and these texts' words; None if they have no word to learn from."""
+    positions, distinct = _distinct(texts)
+    settings = vectorizer_settings(len(distinct), sum(map(len, distinct)))
+    vectorizer = TfidfVectorizer(dtype=np.float32, **settings)
+    try:
+        counted = vectorizer.fit_transform(distinct)
+    except ValueError:
+        return None
+    some = counted[:: max(counted.shape[0] // TOPIC_SAMPLE, 1)]
+    _, sizes, directions = randomized_svd(
+        some, min(topics, *some.shape), n_iter=1, n_oversamples=4, random_state=0
+    )
+    unit = np.sqrt(some.shape[0]) / np.maximum(np.median(sizes), 1e-6) / 2
+    return Vocabulary(vectorizer, (directions.T * unit).astype(np.float32)), counted[positions]
