@@ -1,0 +1,49 @@
+"""The seam between a job and whatever computes for it."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, Protocol
+
+
+class TaskFailed(Exception):
+    """One task crashed, hung or lost its worker. The message completes the sentence "It …"."""
+
+
+class Lane(Protocol):
+    """One job's access to the workers. Its shared data reaches each worker once."""
+
+    def submit(self, function: Callable[..., Any], *args: Any, timeout: float) -> Future[Any]:
+        """Runs `function(shared, *args)`. The timeout counts from when it starts."""
+
+    def ahead(self) -> int:
+        """How many jobs must be served before this one gets a worker."""
+
+    def close(self) -> None:
+        """Abandons unfinished tasks, and has the workers forget the shared data."""
+
+
+class InlineLane:
+    """Runs each task at once, in the caller's thread. For work too brief to queue."""
+
+    def __init__(self, shared: object) -> None:
+        self._shared = shared
+
+    def submit(self, function: Callable[..., Any], *args: Any, timeout: float) -> Future[Any]:
+        future: Future[Any] = Future()
+        try:
+            future.set_result(function(self._shared, *args))
+        except Exception as error:  # reported as any worker's failure is
+            future.set_exception(TaskFailed(describe(error)))
+        return future
+
+    def ahead(self) -> int:
+        return 0
+
+    def close(self) -> None:
+        self._shared = None
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "ran out of memory"
+    return f"failed ({type(error).__name__}: {' '.join(str(error).split())[:160]})"
