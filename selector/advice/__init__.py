@@ -1,0 +1,1 @@
+"""What can be said before measuring: rules, and past performance."""

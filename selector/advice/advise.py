@@ -1,0 +1,69 @@
+"""Rules and past performance together: who may race, and what to expect of each."""
+
+from dataclasses import dataclass, replace
+
+from selector import algorithms, words
+from selector.advice import rules
+from selector.advice.belief import Belief
+from selector.advice.history import History, history
+from selector.advice.rules import Effect, Opinion
+from selector.algorithms.declaration import Algorithm
+from selector.data.profile import Profile
+from selector.errors import InputError
+from selector.models.candidate import Candidate, Scale, portfolio
+from selector.tasks import Priority, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    profile: Profile
+    history: History
+    opinions: dict[str, list[Opinion]]  # for every algorithm of the task
+    field: list[Candidate]  # those that may race, without the baseline
+    belief: Belief  # about the field
+    priority: Priority
+    wanted: str | None
+
+    def may_win(self, algorithm: Algorithm) -> bool:
+        if self.wanted:
+            return algorithm.id == self.wanted
+        return rules.against_priority(algorithm, self.priority) is None
+
+    def reasons(self, algorithm: Algorithm, *effects: Effect) -> list[str]:
+        given = self.opinions.get(algorithm.id, [])
+        return [opinion.reason for opinion in given if opinion.effect in (effects or Effect)]
+
+
+def advise(
+    profile: Profile, priority: Priority = Priority.SCORE, wanted: str | None = None
+) -> Advice:
+    task = profile.task
+    if wanted:
+        _check_wanted(algorithms.algorithm(wanted), profile)
+    opinions = {one.id: rules.opinions(one, profile) for one in algorithms.for_task(task)}
+    field = [
+        one
+        for one in portfolio(task)
+        if not one.algorithm.traits.is_baseline
+        and (one.algorithm_id == wanted or not rules.is_ruled_out(opinions[one.algorithm_id]))
+    ]
+    rescaled = []
+    if profile.skewed_target:
+        rescaled += [replace(one, scale=Scale.LOG) for one in field]
+    if profile.temporal and task is Task.REGRESSION:
+        steppers = (one for one in field if not one.algorithm.traits.extrapolates)
+        rescaled += [replace(one, scale=Scale.DETRENDED) for one in steppers]
+    field += rescaled
+    past = history(task)
+    return Advice(profile, past, opinions, field, past.belief(profile, field), priority, wanted)
+
+
+def _check_wanted(algorithm: Algorithm, profile: Profile) -> None:
+    if profile.task not in algorithm.tasks:
+        others = words.listing((one.id for one in algorithms.for_task(profile.task)), 30)
+        raise InputError(f"'{algorithm.id}' does not do {profile.task}; these do: {others}.")
+    if profile.width > 10 * (algorithm.traits.most_width or profile.width):
+        raise InputError(
+            f"'{algorithm.id}' would not fit in memory with {profile.columns:,} columns; leave "
+            "some out, or choose another algorithm."
+        )

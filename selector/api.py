@@ -1,0 +1,84 @@
+"""The Python door. The command and the pages come through `run` too."""
+
+import time
+from collections.abc import Iterable
+
+from selector.data import inspection, table
+from selector.data.files import Source
+from selector.data.inspection import Inspection
+from selector.data.problem import Scheme, Wishes, pose
+from selector.data.recipe import Reading
+from selector.errors import InputError
+from selector.options import Options
+from selector.result import Recommendation
+from selector.tasks import Effort, Priority, Task, choose
+from selector.workers.job import Control
+from selector.workers.pool import shared_pool
+
+
+def inspect(
+    data: Source, target: str | None = None, *, reading: Reading | None = None
+) -> Inspection:
+    """How a DataFrame or file is read, and what is wrong with it."""
+    return inspection.inspect(table.read(data, reading), target)
+
+
+def recommend(
+    data: Source,
+    target: str | None = None,
+    task: str | None = None,
+    metric: str | None = None,
+    effort: str = "quick",
+    budget: float | None = None,
+    seed: int = 0,
+    *,
+    priority: str = "score",
+    algorithm: str | None = None,
+    exclude: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    split: str | None = None,
+    split_by: str | None = None,
+    positive: object = None,
+    reading: Reading | None = None,
+    scheduler: str | None = None,
+) -> Recommendation:
+    """Which algorithm to use on a DataFrame or file, why, and how well it will do.
+
+    Raises InputError, whose message names the cause and the way out.
+    """
+    options = Options(
+        target=None if target is None else str(target),
+        wishes=Wishes(
+            task=None if task is None else choose(Task, task),
+            exclude=_names(exclude),
+            keep=_names(keep),
+            split=None if split is None else choose(Scheme, split),
+            split_by=split_by,
+            positive=None if positive is None else str(positive),
+        ),
+        metric=metric,
+        effort=choose(Effort, effort),
+        budget=budget,
+        seed=seed,
+        priority=choose(Priority, priority),
+        algorithm=algorithm,
+    )
+    return run(data, reading or Reading(), options, Control(scheduler))
+
+
+def _names(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(map(str, given))
+
+
+def run(data: Source, reading: Reading, options: Options, control: Control) -> Recommendation:
+    started, task = time.monotonic(), options.wishes.task
+    if options.effort is not Effort.INSTANT and not control.scheduler:
+        shared_pool()  # the workers warm up while scikit-learn loads and the file is read
+    if options.target is None:
+        raise InputError(f"Name the column to predict (--target): {task or 'this'} needs one.")
+    if task is not None and not task.supervised:
+        raise InputError(f"The task '{task}' has no target; leave out the target, or the task.")
+    from selector.race import supervised
+
+    problem = pose(table.read(data, reading), options.target, options.wishes)
+    return supervised.recommend(problem, options, control, started)

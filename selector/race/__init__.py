@@ -1,0 +1,1 @@
+"""The race: measuring candidates on the user's own rows, and judging the result."""

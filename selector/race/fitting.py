@@ -1,0 +1,71 @@
+"""Measures one candidate outside a race, and fits an entry on all rows."""
+
+from dataclasses import replace
+
+from selector import words
+from selector.data.problem import Problem
+from selector.errors import InputError
+from selector.models.candidate import Candidate
+from selector.models.model import Member, Model
+from selector.race import folds, quick, trial
+from selector.race.scoring import Entry, Scorer
+from selector.workers.job import Control
+from selector.workers.lane import TaskFailed
+
+LONGEST_SECONDS = 1_800
+
+
+def measure(candidate: Candidate, scorer: Scorer, control: Control) -> Entry:
+    """On the race's own folds, so that it can be set beside any entry of that race."""
+    course = scorer.course
+    every = tuple(range(len(course.folds)))
+    portions = (
+        [every] if candidate.algorithm.traits.grows_in_rounds else [(fold,) for fold in every]
+    )
+    calls = [(candidate, some, len(course.rows), quick.MOST_ROUNDS) for some in portions]
+    try:
+        return scorer.entry(
+            candidate, control.compute_all(trial.run, course, calls, timeout=LONGEST_SECONDS)
+        )
+    except TaskFailed as failure:
+        raise _gave_up(candidate, failure) from None
+
+
+def final_candidate(entry: Entry, problem: Problem, scorer: Scorer) -> Candidate:
+    """With the number of rounds that the race found, raised a little for the extra rows."""
+    if entry.rounds is None:
+        return entry.candidate
+    growth = (len(problem.y) / scorer.course.train_rows) ** 0.3
+    return entry.candidate.changed(problem.target.task, rounds=round(entry.rounds * growth))
+
+
+def fit(entry: Entry, problem: Problem, scorer: Scorer, control: Control) -> Model:
+    parts = entry.members or ((entry, 1.0),)
+    material = folds.material_of(problem, scorer.course.material.seed)
+    calls = [(final_candidate(part, problem, scorer),) for part, _ in parts]
+    try:
+        learners = control.compute_all(trial.refit, material, calls, timeout=LONGEST_SECONDS)
+    except TaskFailed as failure:
+        raise _gave_up(entry.candidate, failure) from None
+    # Levels of unused columns are the user's data too, and a shared model file need not hold them.
+    columns = tuple(
+        column if column.name in problem.values else replace(column, levels=())
+        for column in problem.table.recipe.columns
+    )
+    return Model(
+        algorithm_id=entry.algorithm.id,
+        recipe=replace(problem.table.recipe, columns=columns),
+        inputs=tuple(problem.values),
+        never_blank=tuple(name for name in problem.values if not problem.table.missing(name).any()),
+        target=problem.target,
+        members=tuple(
+            Member(part.algorithm.id, learner, part.calibration, weight)
+            for (part, weight), learner in zip(parts, learners, strict=True)
+        ),
+        cutoffs=entry.cutoffs,
+    )
+
+
+def _gave_up(candidate: Candidate, failure: TaskFailed) -> InputError:
+    name = words.capitalised(candidate.algorithm.name)
+    return InputError(f"{name} {failure}; try other settings, or another algorithm.")

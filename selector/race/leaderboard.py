@@ -1,0 +1,138 @@
+"""Every algorithm of the task, with what became of it and why."""
+
+import numpy as np
+
+from selector import algorithms, words
+from selector.advice import rules
+from selector.advice.advise import Advice
+from selector.advice.belief import Belief
+from selector.advice.rules import Effect
+from selector.race import statistics
+from selector.race.scoring import Entry
+from selector.race.track import Track
+from selector.race.verdict import Judgement, is_clear
+from selector.result import Standing, Status
+
+ORDER = [Status.FINISHED, Status.PREDICTED, Status.DROPPED, Status.RULED_OUT, Status.FAILED]
+
+
+def of_race(judgement: Judgement, track: Track) -> tuple[Standing, ...]:
+    advice = track.advice
+    standings = {
+        name: _measured(entry, judgement, track) for name, entry in judgement.entries.items()
+    }
+    for candidate, failure in track.failures.items():
+        standings.setdefault(
+            candidate.algorithm_id,
+            Standing(candidate.algorithm_id, Status.FAILED, None, (f"It {failure}.",)),
+        )
+    for forecast in of_belief(advice, advice.belief):
+        if forecast.status is Status.PREDICTED:
+            reason = (
+                f"Not run: on data like yours it seldom wins by enough to repay its time, about "
+                f"{words.duration(forecast.fit_seconds or 0)} a fit. You can ask for it "
+                "(--algorithm)."
+            )
+            forecast = Standing(
+                forecast.algorithm, Status.RULED_OUT, None, (reason, *forecast.reasons[1:])
+            )
+        standings.setdefault(forecast.algorithm, forecast)
+    direction = 1 if track.scorer.metric.is_error else -1
+    return tuple(
+        sorted(
+            standings.values(),
+            key=lambda one: (
+                one.algorithm != judgement.chosen.algorithm.id,
+                ORDER.index(one.status),
+                direction * (one.score or 0),
+            ),
+        )
+    )
+
+
+def _measured(entry: Entry, judgement: Judgement, track: Track) -> Standing:
+    scorer, chosen, advice = track.scorer, judgement.chosen, track.advice
+    against = statistics.compare(chosen, entry, scorer.course)
+    # Its fold may have been an easy one, so a dropped entry is placed by its gap on that fold.
+    score = entry.score if entry.complete else chosen.score - against.lead * scorer.room
+    if not entry.complete and not scorer.metric.is_error:
+        score = float(np.clip(score, -np.inf if scorer.metric.id == "r2" else 0, 1))
+    bounds = statistics.interval(entry, scorer, max(score, 0) if scorer.metric.is_error else score)
+    if entry is chosen:
+        fate = "Recommended."
+    elif entry.algorithm.traits.is_baseline:
+        fate = "The score to beat."
+    elif not entry.complete:
+        fate = f"Dropped after one fold{' of a sample' if entry.sampled else ''}, " + (
+            "clearly behind."
+            if is_clear(against)
+            else "as that and its record gave it little chance."
+        )
+    elif is_clear(against):
+        fate = f"Clearly behind {chosen.algorithm.name}."
+    elif is_clear(statistics.compare(entry, chosen, scorer.course)):
+        fate = f"Ahead of {chosen.algorithm.name}, which you preferred."
+    elif against.equal >= 0.9:
+        fate = f"Equal in practice to {chosen.algorithm.name}."
+    else:
+        fate = f"Cannot be told apart from {chosen.algorithm.name}."
+    barred = rules.against_priority(entry.algorithm, advice.priority)
+    return Standing(
+        entry.algorithm.id,
+        Status.FINISHED if entry.complete else Status.DROPPED,
+        bounds.score,
+        (fate, *filter(None, [barred]), *advice.reasons(entry.algorithm)),
+        bounds.low,
+        bounds.high,
+        entry.fit_seconds,
+        entry.predict_seconds,
+    )
+
+
+def of_belief(advice: Advice, belief: Belief) -> tuple[Standing, ...]:
+    """The likely order, with each algorithm's chance of being the best and its likely time."""
+    fit, predict = advice.history.seconds(advice.profile, advice.profile.rows, advice.field)
+    names = np.array([one.algorithm_id for one in advice.field])
+    winners = names[belief.draws().argmax(axis=0)]
+    standings: dict[str, Standing] = {}
+    for place in likely_order(advice, belief):
+        algorithm = advice.field[place].algorithm
+        if algorithm.id not in standings:
+            chance = float(np.mean(winners == algorithm.id))
+            forecast = (
+                f"{f'About a {chance:.0%}' if chance >= 0.01 else 'Under a 1%'} chance of being "
+                f"the best; about {words.duration(fit[place])} to train."
+            )
+            barred = rules.against_priority(algorithm, advice.priority)
+            reasons = (forecast, *filter(None, [barred]), *advice.reasons(algorithm))
+            standings[algorithm.id] = Standing(
+                algorithm.id,
+                Status.PREDICTED,
+                None,
+                reasons,
+                None,
+                None,
+                fit[place],
+                predict[place],
+            )
+    for name in advice.opinions.keys() - standings.keys():
+        algorithm = algorithms.algorithm(name)
+        if algorithm.traits.is_baseline:
+            standings[name] = Standing(name, Status.PREDICTED, None, ("The score to beat.",))
+        else:
+            standings[name] = Standing(
+                name, Status.RULED_OUT, None, tuple(advice.reasons(algorithm, Effect.OUT))
+            )
+    return tuple(
+        sorted(
+            standings.values(),
+            key=lambda one: one.algorithm if one.status is Status.RULED_OUT else "",
+        )
+    )
+
+
+def likely_order(advice: Advice, belief: Belief) -> list[int]:
+    return sorted(
+        range(len(advice.field)),
+        key=lambda place: (not advice.may_win(advice.field[place].algorithm), -belief.mean[place]),
+    )

@@ -1,0 +1,134 @@
+"""Who runs in the quick race, and on how much. Every choice comes from predicted cost and from
+results, never from the clock, so the same data and seed give the same race."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from selector.advice.advise import Advice
+from selector.advice.belief import Belief
+from selector.models.candidate import Candidate, Scale
+from selector.race import statistics
+from selector.race.folds import Course
+from selector.race.track import Run, Track
+
+MOST_ROWS, MOST_CELLS = 200_000, 20_000_000
+ENOUGH_TESTED, MOST_ROUNDS = 1_500, 360
+# Processor seconds: a floor, plus some runs of whatever is expected to win.
+BASE_SECONDS, FAVOURITE_RUNS = 0.16, 2.5
+OPENING_SHARE = 0.45
+TRIFLE = 0.025  # of the budget: an algorithm this cheap runs whatever its chances
+HEAT_ROWS = 2_000
+LEAST_GAIN = 0.0003
+OVERHEAD_SECONDS = 0.0004
+
+
+def fold_seconds(advice: Advice, course: Course, most_rows: int | None = None) -> np.ndarray:
+    """Each candidate's predicted time on one fold."""
+    rows = min(course.train_rows, most_rows or course.train_rows)
+    fit, predict = advice.history.seconds(advice.profile, rows, advice.field)
+    return np.asarray(fit + predict * len(course.folds[0].test) / 1000 + OVERHEAD_SECONDS)
+
+
+def full_costs(advice: Advice, course: Course) -> np.ndarray:
+    """Of running every fold. The winner is fitted once more, so that counts too."""
+    refit = advice.history.seconds(advice.profile, advice.profile.rows, advice.field)[0]
+    return np.asarray(fold_seconds(advice, course) * len(course.folds) + refit / 4)
+
+
+def budget_for(advice: Advice, course: Course) -> float:
+    favourites = np.argsort(-advice.belief.mean)[:8]
+    return BASE_SECONDS + FAVOURITE_RUNS * float(
+        np.quantile(full_costs(advice, course)[favourites], 0.4)
+    )
+
+
+def contenders(
+    advice: Advice, belief: Belief, have: list[int], costs: np.ndarray, budget: float
+) -> list[int]:
+    """Those most worth the budget, among the algorithms that are allowed to win."""
+    allowed = np.array([advice.may_win(one.algorithm) for one in advice.field])
+    rivals = [place for place in have if allowed[place]] or have
+    open_costs = np.where(allowed, costs, np.inf)
+    open_costs[have] = np.inf
+    return belief.worth_trying(rivals, open_costs, budget, least_gain=LEAST_GAIN)
+
+
+def openers(advice: Advice, costs: np.ndarray, budget: float) -> list[int]:
+    """Those that run whatever happens: each answers a question that the user was promised."""
+    appeal = advice.belief.mean - 0.05 * costs / budget
+
+    def best(test: Callable[[Candidate], bool]) -> list[int]:
+        places = [place for place, one in enumerate(advice.field) if test(one)]
+        return [max(places, key=appeal.__getitem__)] if places else []
+
+    chosen = [
+        *best(lambda one: one.scale is Scale.PLAIN),
+        *best(lambda one: advice.may_win(one.algorithm)),
+        *best(lambda one: not one.algorithm.traits.curves and one.scale is Scale.PLAIN),
+        *best(lambda one: not one.algorithm.traits.curves and one.scale is Scale.LOG),
+        *best(lambda one: one.scale is Scale.DETRENDED),
+    ]
+    if advice.profile.texts >= advice.profile.columns / 4:
+        for name in dict.fromkeys(one.algorithm_id for one in advice.field):
+            chosen += best(
+                lambda one, name=name: (  # type: ignore[misc]
+                    one.algorithm_id == name and one.algorithm.traits.reads_words
+                )
+            )
+    chosen = list(dict.fromkeys(chosen))
+    return chosen + contenders(advice, advice.belief, chosen, costs, budget - costs[chosen].sum())
+
+
+def race(track: Track, budget: float, until: float = 1.0) -> None:
+    advice, course = track.advice, track.scorer.course
+    each, costs = fold_seconds(advice, course), full_costs(advice, course)
+
+    def in_full(places: list[int]) -> list[Run]:
+        return [Run(advice.field[place], each[place]) for place in places]
+
+    opening = openers(advice, costs, OPENING_SHARE * budget)
+    track.control.report(stage="Trying the favourites and every quick algorithm")
+    track.run(in_full(opening) + _outsiders(advice, course, opening, budget), 0.6 * until)
+
+    settled = [
+        place
+        for place, one in enumerate(advice.field)
+        if one in track.failures or (one in track.entries and track.entries[one].complete)
+    ]
+    left = max(budget - costs[opening].sum(), (1 - OPENING_SHARE) * budget / 2)
+    final = contenders(advice, track.belief(), settled, costs, left)
+    track.control.report(stage="Running the contenders to the end")
+    track.run(in_full(final + _not_behind(track, final, costs, budget)), until)
+
+
+def _outsiders(advice: Advice, course: Course, opening: list[int], budget: float) -> list[Run]:
+    """Each other algorithm's most promising setting, on as much as a trifle pays for."""
+    sample = HEAT_ROWS if course.train_rows > 2 * HEAT_ROWS else None
+    each, heat = fold_seconds(advice, course), fold_seconds(advice, course, sample)
+    entered, runs = {advice.field[place].algorithm_id for place in opening}, []
+    allowance = TRIFLE * min(budget, 20 * BASE_SECONDS)
+    for place in np.argsort(-advice.belief.mean, kind="stable"):
+        one = advice.field[place]
+        if one.algorithm_id in entered or heat[place] > allowance:
+            continue
+        entered.add(one.algorithm_id)
+        if each[place] * len(course.folds) <= allowance:
+            runs.append(Run(one, each[place]))
+        else:
+            runs.append(Run(one, heat[place], first_fold_only=True, most_rows=sample))
+    return runs
+
+
+def _not_behind(track: Track, final: list[int], costs: np.ndarray, budget: float) -> list[int]:
+    """Outsiders that led on their one fold must not be dropped, however unlikely their lead."""
+    complete = [entry for entry in track.entries.values() if entry.complete]
+    if not complete:
+        return []
+    leader = max(complete, key=lambda entry: entry.skill.value)
+    return [
+        place
+        for place, one in enumerate(track.advice.field)
+        if (entry := track.entries.get(one)) and not entry.complete and place not in final
+        if costs[place] < budget and statistics.compare(entry, leader, track.scorer.course).lead > 0
+    ]

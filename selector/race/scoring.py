@@ -1,0 +1,135 @@
+"""Turns trials into entries: held-out predictions with their scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from selector.algorithms.declaration import Algorithm
+from selector.data.target import Target
+from selector.models import calibration
+from selector.models.calibration import Calibration
+from selector.models.candidate import Candidate, Scale, portfolio
+from selector.race import metrics, trial
+from selector.race.folds import Course
+from selector.race.metrics import Answers, Metric
+from selector.race.trial import Trial
+
+STAND_IN_SHARE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Skill:
+    """0 is a constant guess and 1 is perfect, whatever the metric."""
+
+    value: float
+    influence: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One candidate's record in the race. Its rows are the first of the course's tested rows."""
+
+    candidate: Candidate
+    answers: Answers
+    score: float
+    influence: np.ndarray
+    skill: Skill
+    merit: Skill  # skill, steadied by a smooth stand-in where the metric moves in jumps
+    complete: bool  # trained on all of every fold
+    sampled: bool  # trained on only a sample
+    calibration: Calibration
+    cutoffs: np.ndarray | None
+    fit_seconds: float
+    predict_seconds: float  # for 1,000 rows
+    rounds: int | None = None
+    members: tuple[tuple["Entry", float], ...] = ()  # of a blend, with their weights
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return self.candidate.algorithm
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    course: Course
+    target: Target
+    metric: Metric
+
+    @cached_property
+    def baseline(self) -> Entry:
+        return self.entry(self._constant, [self._guess])
+
+    @cached_property
+    def _constant(self) -> Candidate:
+        return next(one for one in portfolio(self.target.task) if one.algorithm.traits.is_baseline)
+
+    @cached_property
+    def _guess(self) -> Trial:
+        folds = tuple(range(len(self.course.folds)))
+        return trial.run(self.course, self._constant, folds, len(self.course.rows), 0)
+
+    @cached_property
+    def _yardsticks(self) -> tuple[float, float]:
+        answers, _ = self.answers(np.concatenate(self._guess.outputs), constant=True)
+        return self.metric.measure(answers)[0], metrics.root_mean_square(answers)[0]
+
+    @property
+    def room(self) -> float:
+        """The change in score from a constant guess to perfection."""
+        room = -self._yardsticks[0] if self.metric.is_error else 1 - self._yardsticks[0]
+        return room or (-1e-12 if self.metric.is_error else 1e-12)
+
+    def answers(
+        self, estimates: np.ndarray, *, constant: bool = False
+    ) -> tuple[Answers, np.ndarray | None]:
+        truth, folds = self.course.truth[: len(estimates)], self.course.fold_of[: len(estimates)]
+        if not self.target.classifying:
+            return Answers(truth, estimates, estimates, folds, 0), None
+        aim, positive = metrics.cutoff_aim(self.metric, self.target), self.target.positive
+        cutoffs = calibration.cutoffs(estimates, truth, positive, None if constant else aim)
+        if constant and self.metric.id == "f1" and self.target.binary:
+            cutoffs = np.where(np.arange(2) == positive, 1e-9, 1 - 1e-9)  # its best is always "yes"
+        return Answers(
+            truth, estimates, calibration.decide(estimates, cutoffs), folds, positive
+        ), cutoffs
+
+    def entry(
+        self, candidate: Candidate, trials: Sequence[Trial], *, sampled: bool = False
+    ) -> Entry:
+        """The trials cover the course's first folds, in order."""
+        outputs = np.concatenate([output for one in trials for output in one.outputs])
+        truth = self.course.truth[: len(outputs)]
+        correction = Calibration()
+        if any(one.margins for one in trials):
+            correction = calibration.for_margins(outputs, truth)
+        elif candidate.scale is Scale.LOG and self.metric.id != "mae":
+            correction = calibration.for_log_scale(outputs, truth)
+        constant = candidate.algorithm.traits.is_baseline
+        answers, cutoffs = self.answers(correction.apply(outputs), constant=constant)
+        score, influence = self.metric.measure(answers)
+        skill = merit = Skill((score - self._yardsticks[0]) / self.room, influence / self.room)
+        if self.metric.on_decisions:
+            error, pull = metrics.root_mean_square(answers)
+            unit = max(self._yardsticks[1], 1e-12)
+            merit = Skill(
+                (1 - STAND_IN_SHARE) * skill.value + STAND_IN_SHARE * (1 - (error / unit) ** 2),
+                (1 - STAND_IN_SHARE) * skill.influence
+                - STAND_IN_SHARE * 2 * error * pull / unit**2,
+            )
+        return Entry(
+            candidate=candidate,
+            answers=answers,
+            score=score,
+            influence=influence,
+            skill=skill,
+            merit=merit,
+            complete=not sampled and len(outputs) == len(self.course.tested),
+            sampled=sampled,
+            calibration=correction,
+            cutoffs=cutoffs,
+            fit_seconds=float(np.mean([one.fit_seconds for one in trials])),
+            predict_seconds=float(np.mean([one.predict_seconds for one in trials])),
+            rounds=trials[0].rounds,
+        )

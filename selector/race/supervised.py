@@ -1,0 +1,167 @@
+"""Classification and regression, from a posed problem to its recommendation."""
+
+import time
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from selector import words
+from selector.advice.advise import Advice, advise
+from selector.advice.rules import Effect
+from selector.data.problem import Problem
+from selector.data.profile import profile_of
+from selector.errors import InputError, Stopped
+from selector.models.candidate import Candidate
+from selector.models.model import Model
+from selector.options import THOROUGH_SECONDS, Options
+from selector.race import (
+    fitting,
+    folds,
+    instant,
+    leaderboard,
+    metrics,
+    quick,
+    suspicion,
+    thorough,
+    wording,
+)
+from selector.race.scoring import Entry, Scorer
+from selector.race.track import Track
+from selector.race.verdict import Judgement, Verdict, judge
+from selector.result import Recommendation
+from selector.tasks import Effort, Priority
+from selector.workers.job import Control
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Supervised(Recommendation):
+    problem: Problem
+    advice: Advice
+    scorer: Scorer
+    candidate: Candidate
+    judgement: Judgement | None  # None at instant effort
+    scheduler: str | None
+
+    @cached_property
+    def chosen(self) -> Entry:
+        """The recommended candidate's held-out record. At instant effort, it is measured now."""
+        return self.judgement.chosen if self.judgement else self.measure(self.candidate)
+
+    @cached_property
+    def model(self) -> Model:
+        return self.fit(self.chosen)
+
+    def measure(self, candidate: Candidate) -> Entry:
+        return fitting.measure(candidate, self.scorer, Control(self.scheduler))
+
+    def fit(self, entry: Entry) -> Model:
+        return fitting.fit(entry, self.problem, self.scorer, Control(self.scheduler))
+
+    def to_dict(self) -> dict[str, Any]:
+        judgement, target, validation = self.judgement, self.problem.target, self.problem.validation
+        cutoffs = judgement.chosen.cutoffs if judgement and target.binary else None
+        return super().to_dict() | {
+            "target": target.name,
+            "metric": self.scorer.metric.id,
+            "validation": {"scheme": validation.scheme.value, "column": validation.column},
+            "verdict": judgement and judgement.verdict.value,
+            "tied": [entry.algorithm.id for entry in judgement.tied] if judgement else [],
+            "expected": judgement and asdict(judgement.expected),
+            "baseline": self.scorer.baseline.score,
+            "best_single": judgement.best_single.algorithm.id if judgement else self.best,
+            "settings": self.candidate.settings,
+            "positive_class": target.names[target.positive] if target.binary else None,
+            "threshold": None if cutoffs is None else float(cutoffs[target.positive]),
+            "similar": [asdict(one) for one in self.advice.history.similar(self.advice.profile)],
+        }
+
+
+def recommend(
+    problem: Problem, options: Options, control: Control, started: float | None = None
+) -> Supervised:
+    """A thorough budget counts from `started`, a `time.monotonic()`."""
+    ends = (started or time.monotonic()) + (options.budget or THOROUGH_SECONDS)
+    advice = advise(profile_of(problem), options.priority, options.algorithm)
+    scorer = Scorer(
+        _course(problem, advice, options),
+        problem.target,
+        metrics.choose(problem.target, options.metric),
+    )
+    findings, judgement = problem.findings, None
+    if options.effort is Effort.INSTANT:
+        belief = instant.probe(problem, advice, scorer.metric, options.seed)
+        standings = leaderboard.of_belief(advice, belief)
+        candidate = advice.field[leaderboard.likely_order(advice, belief)[0]]
+        headline = (
+            f"{words.capitalised(candidate.algorithm.name)} is the likeliest winner, judging by "
+            "similar datasets and a few quick probes; only a race can confirm it."
+        )
+        reasons = [
+            wording.precedents(advice),
+            *advice.reasons(candidate.algorithm, Effect.FOR, Effect.AGAINST),
+            *wording.method(problem, scorer),
+        ]
+    else:
+        track, judgement = _race(advice, scorer, options, control, ends)
+        standings, candidate = leaderboard.of_race(judgement, track), judgement.chosen.candidate
+        headline = wording.headline(judgement, advice, problem.target.name)
+        reasons = wording.reasons(judgement, advice, problem, scorer)
+        if judgement.verdict in (Verdict.CLEAR, Verdict.TIED):
+            findings = (*suspicion.near_perfect(problem, judgement.chosen, scorer), *findings)
+    return Supervised(
+        task=problem.target.task,
+        best=candidate.algorithm_id,
+        headline=headline,
+        reasons=tuple(reasons),
+        findings=findings,
+        repairs=problem.table.repairs,
+        set_aside=problem.set_aside,
+        leaderboard=standings,
+        seed=options.seed,
+        problem=problem,
+        advice=advice,
+        scorer=scorer,
+        candidate=candidate,
+        judgement=judgement,
+        scheduler=control.scheduler,
+    )
+
+
+def _course(problem: Problem, advice: Advice, options: Options) -> folds.Course:
+    most_rows = min(quick.MOST_ROWS, max(quick.MOST_CELLS // advice.profile.width, 5_000))
+    course = folds.lay_out(
+        problem, options.seed, most_rows=most_rows, enough_tested=quick.ENOUGH_TESTED
+    )
+    if options.effort is Effort.THOROUGH:
+        wider = folds.lay_out(
+            problem, options.seed, most_rows=most_rows, enough_tested=thorough.ENOUGH_TESTED
+        )
+        if quick.budget_for(advice, wider) < (options.budget or THOROUGH_SECONDS) / 4:
+            return wider
+    return course
+
+
+def _race(
+    advice: Advice, scorer: Scorer, options: Options, control: Control, ends: float
+) -> tuple[Track, Judgement]:
+    budget = min(quick.budget_for(advice, scorer.course), options.budget or float("inf"))
+    tuning, blend = options.effort is Effort.THOROUGH, None
+    with control.lane(scorer.course) as lane:
+        track = Track(advice, scorer, lane, control, quick.MOST_ROUNDS)
+        try:
+            quick.race(track, budget, until=0.05 if tuning else 1.0)
+            if tuning:
+                track.most_rounds = thorough.MOST_ROUNDS
+                thorough.tune(track, ends, options.seed)
+        except (Stopped, KeyboardInterrupt):
+            if not (tuning and thorough.shortlist(track)):  # else the best so far is the answer
+                raise
+    if not thorough.shortlist(track) and advice.profile.rows >= 20:
+        candidate, failure = next(iter(track.failures.items()))
+        raise InputError(
+            f"No algorithm could finish: {candidate.algorithm.name}, for one, {failure}; try fewer "
+            "rows or columns."
+        )
+    if tuning and options.priority is Priority.SCORE and not options.algorithm:
+        blend = thorough.blend(thorough.shortlist(track), scorer)
+    return track, judge(track, blend)

@@ -1,0 +1,118 @@
+"""Hands trials to the workers, and keeps the record of one race."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from selector.advice.advise import Advice
+from selector.advice.belief import Belief
+from selector.models.candidate import Candidate
+from selector.race import statistics, trial
+from selector.race.scoring import Entry, Scorer
+from selector.race.trial import Trial
+from selector.workers.job import Control
+from selector.workers.lane import Lane, TaskFailed
+
+SPLIT_SECONDS = 0.03  # a longer run is handed out fold by fold, so that no worker idles
+HANG_SECONDS, HANG_FACTOR = 60, 30
+OVERLAP = 1.5  # folds share training rows, so errors vary more than independent rows suggest
+SAMPLE_DOUBT = 0.02  # how far a result on a sample may be from that on all rows
+
+
+@dataclass(frozen=True)
+class Run:
+    candidate: Candidate
+    fit_seconds: float  # predicted, for one fold
+    first_fold_only: bool = False
+    most_rows: int | None = None
+
+
+@dataclass(eq=False)
+class Track:
+    advice: Advice
+    scorer: Scorer
+    lane: Lane
+    control: Control
+    most_rounds: int
+    entries: dict[Candidate, Entry] = field(default_factory=dict)
+    failures: dict[Candidate, str] = field(default_factory=dict)
+    _first_folds: dict[Candidate, Trial] = field(default_factory=dict)
+
+    def run(self, runs: Sequence[Run], until: float, deadline: float = np.inf) -> None:
+        """Progress moves from where it is to `until`. What misses the deadline is forgotten."""
+        tasks = [(run, folds) for run in runs for folds in self._portions(run)]
+        tasks.sort(key=lambda task: -task[0].fit_seconds * len(task[1]))
+        futures = {self._submit(run, folds): (run, folds) for run, folds in tasks}
+        parts: dict[Run, dict[int, Trial]] = {run: {} for run in runs}
+        missing = {run: len(self._portions(run)) for run in runs}
+        start, results = self.control.progress.share, {}
+        try:
+            finished = self.control.as_finished(self.lane, futures, deadline)
+            for done, future in enumerate(finished, start=1):
+                run, folds = futures[future]
+                try:
+                    parts[run][folds[0]] = future.result()
+                    missing[run] -= 1
+                except TaskFailed as failure:
+                    self.failures[run.candidate] = str(failure)
+                if not missing[run]:
+                    results[run.candidate] = self._entry(run, parts.pop(run))
+                self.control.report(
+                    share=start + (until - start) * done / len(futures),
+                    standings=_standings([*self.entries.values(), *results.values()]),
+                )
+        finally:
+            # In the order planned, not the order finished, so that load cannot change a tie.
+            self.entries |= {
+                r.candidate: results[r.candidate] for r in runs if r.candidate in results
+            }
+
+    def _portions(self, run: Run) -> list[tuple[int, ...]]:
+        if run.first_fold_only:
+            return [(0,)]
+        folds = tuple(range(len(self.scorer.course.folds)))
+        if run.candidate.algorithm.traits.grows_in_rounds:
+            return [folds]
+        folds = folds[run.candidate in self._first_folds :]
+        return (
+            [(fold,) for fold in folds] if run.fit_seconds * len(folds) > SPLIT_SECONDS else [folds]
+        )
+
+    def _submit(self, run: Run, folds: tuple[int, ...]) -> Future[Any]:
+        rows = run.most_rows or len(self.scorer.course.rows)
+        timeout = HANG_SECONDS + HANG_FACTOR * run.fit_seconds * len(folds)
+        return self.lane.submit(
+            trial.run, run.candidate, folds, rows, self.most_rounds, timeout=timeout
+        )
+
+    def _entry(self, run: Run, parts: dict[int, Trial]) -> Entry:
+        if run.first_fold_only and run.most_rows is None:
+            self._first_folds[run.candidate] = parts[0]
+        elif 0 not in parts:
+            parts[0] = self._first_folds.pop(run.candidate)
+        trials = [parts[fold] for fold in sorted(parts)]
+        return self.scorer.entry(run.candidate, trials, sampled=run.most_rows is not None)
+
+    def belief(self, doubt: float = 0.0) -> Belief:
+        """About the advice's field, given all that has been measured."""
+        places = {one: place for place, one in enumerate(self.advice.field)}
+        entries = [entry for one, entry in self.entries.items() if one in places]
+        if not entries:
+            return self.advice.belief
+        sampled = np.array([entry.sampled for entry in entries], dtype=float)
+        noise = OVERLAP * statistics.noise(entries, self.scorer.course)
+        noise += np.diag(sampled * SAMPLE_DOUBT**2 + doubt**2) + 0.01 * np.outer(sampled, sampled)
+        merits = np.array([entry.merit.value for entry in entries])
+        return self.advice.belief.given(
+            [places[entry.candidate] for entry in entries], merits, noise
+        )
+
+
+def _standings(entries: list[Entry]) -> tuple[tuple[str, float], ...]:
+    best: dict[str, float] = {}
+    for entry in sorted(entries, key=lambda entry: (not entry.complete, -entry.skill.value)):
+        best.setdefault(entry.candidate.algorithm_id, entry.score)
+    return tuple(best.items())

@@ -1,0 +1,134 @@
+"""Judges a finished race: whom to recommend, and how much can be claimed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from selector.race import statistics
+from selector.race.scoring import Entry, Scorer
+from selector.race.statistics import Comparison, Interval
+from selector.race.track import Track
+
+SURE = 0.95
+SIGNAL_ERRORS, HINT_ERRORS, RANKING_ERRORS = 2.0, 1.0, 3.3
+FEWEST_ROWS, FEWEST_RARE = 20, 5
+TOO_ROUGH = 0.27  # of skill: with a wider margin of error, a useful pattern could be hiding
+SIMPLICITY_PRICE = 0.002  # the skill that may be given up for a simpler model
+RECORD_PRICE = 0.03  # how far past performance may overrule a lead that is within the noise
+BLEND_CHANCE = 0.6
+
+
+class Verdict(StrEnum):
+    CLEAR = "clear"
+    TIED = "tied"
+    NO_SIGNAL = "no_signal"
+    TOO_LITTLE_DATA = "too_little_data"
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    verdict: Verdict
+    chosen: Entry
+    best_single: Entry
+    entries: dict[str, Entry]  # each algorithm's best, the baseline included
+    tied: tuple[Entry, ...]  # with the chosen one first; empty unless the verdict is a tie
+    equal: bool  # the tied are known to be equal, not merely hard to tell apart
+    expected: Interval
+    tried: int
+
+
+def is_clear(comparison: Comparison) -> bool:
+    return comparison.ahead >= SURE and comparison.lead > statistics.EQUIVALENT
+
+
+def judge(track: Track, blend: Entry | None = None) -> Judgement:
+    scorer, course, baseline = track.scorer, track.scorer.course, track.scorer.baseline
+    worth = _worth(track)
+    entries: dict[str, Entry] = {}
+    for entry in sorted(worth, key=lambda entry: (not entry.complete, -worth[entry])):
+        entries.setdefault(entry.algorithm.id, entry)
+    rivals = [e for e in entries.values() if e.complete and track.advice.may_win(e.algorithm)]
+    entries[baseline.algorithm.id] = baseline
+    if not rivals:
+        expected = statistics.interval(baseline, scorer)
+        return Judgement(
+            Verdict.TOO_LITTLE_DATA, baseline, baseline, entries, (), False, expected, 0
+        )
+    leader = _leader(rivals, worth, scorer)
+    close = [one for one in rivals if not is_clear(statistics.compare(leader, one, course))]
+    affordable = (
+        one
+        for one in close
+        if min(worth[one] - worth[leader], one.skill.value - leader.skill.value)
+        >= -SIMPLICITY_PRICE
+    )
+    chosen = single = min(
+        affordable, key=lambda one: (one.algorithm.traits.complexity, -worth[one])
+    )
+    compared = [
+        entry for entry in worth if not entry.sampled and track.advice.may_win(entry.algorithm)
+    ]
+    picked = statistics.skill_of_picking(compared, course)
+    skill = min(chosen.skill.value, picked)
+    if blend:
+        entries[blend.algorithm.id] = blend
+        # The single model's score is the best of many, and the blend's is not.
+        against = statistics.compare(blend, chosen, course)
+        lead = against.lead + chosen.skill.value - skill
+        if statistics.chance_above_zero(lead, against.error) >= BLEND_CHANCE:
+            chosen, skill = blend, min(blend.skill.value, picked + max(against.lead, 0))
+            close = [
+                blend,
+                *(one for one in close if not is_clear(statistics.compare(blend, one, course))),
+            ]
+    verdict, hint = _evidence(chosen, skill, scorer)
+    if verdict is None:
+        verdict = Verdict.TIED if len(close) > 1 else Verdict.CLEAR
+    elif verdict is Verdict.NO_SIGNAL and not hint and not track.advice.wanted:
+        chosen, single, skill = baseline, baseline, baseline.skill.value
+    tied = (chosen, *(one for one in close if one is not chosen)) if verdict is Verdict.TIED else ()
+    equal = all(statistics.compare(chosen, one, course).equal >= 0.9 for one in tied[1:])
+    score = chosen.score + (skill - chosen.skill.value) * scorer.room
+    expected = statistics.interval(chosen, scorer, score)
+    return Judgement(verdict, chosen, single, entries, tied, equal, expected, len(worth))
+
+
+def _worth(track: Track) -> dict[Entry, float]:
+    """Each entry's likely merit on new rows: what was measured, tempered by past performance."""
+    believed = dict(zip(track.advice.field, track.belief().mean, strict=True))
+    entries = list(track.entries.values())
+    if all(entry.candidate in believed for entry in entries):
+        return {entry: float(believed[entry.candidate]) for entry in entries}
+    return {entry: entry.merit.value for entry in entries}  # tuned settings have no past
+
+
+def _leader(rivals: list[Entry], worth: dict[Entry, float], scorer: Scorer) -> Entry:
+    top = max(rivals, key=lambda entry: entry.skill.value)
+
+    def within_noise(entry: Entry) -> bool:
+        behind = statistics.compare(top, entry, scorer.course)
+        return behind.lead <= min(behind.error, RECORD_PRICE)
+
+    return next(entry for entry in sorted(rivals, key=lambda e: -worth[e]) if within_noise(entry))
+
+
+def _evidence(chosen: Entry, skill: float, scorer: Scorer) -> tuple[Verdict | None, bool]:
+    """None where the baseline is beaten. Otherwise the verdict, and whether there is a hint."""
+    course, baseline = scorer.course, scorer.baseline
+    rows = len(course.tested)
+    rare = rows - np.bincount(course.truth).max() if scorer.target.classifying else rows
+    if rows < FEWEST_ROWS or rare < FEWEST_RARE:
+        return Verdict.TOO_LITTLE_DATA, True
+    error, freedom = statistics.standard_error(
+        chosen.skill.influence - baseline.skill.influence, course
+    )
+    lead = skill - baseline.skill.value
+    # Even a flawless result on a few rows could be luck.
+    error = max(error, 0.45 / rare**0.5 if scorer.target.classifying else 1e-9) * (1 + 2 / freedom)
+    if lead > SIGNAL_ERRORS * statistics.WIDEN * error:
+        return None, True
+    if lead > 0 and statistics.ranking_evidence(chosen, course) > RANKING_ERRORS:
+        return None, True
+    rough = rows < 50 or rare < 15 or (2 * error > TOO_ROUGH and lead + 2 * error > TOO_ROUGH)
+    return Verdict.TOO_LITTLE_DATA if rough else Verdict.NO_SIGNAL, lead > HINT_ERRORS * error
