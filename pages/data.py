@@ -1,0 +1,61 @@
+"""What the file holds, and how it was read."""
+
+import streamlit as st
+
+from selector.charts import columns as charts
+from selector.errors import InputError
+from selector.ui import findings, links, reading, show, source, workspace
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+
+mine = workspace.current()
+st.title("Your data", anchor=False)
+links.need_data(mine)
+try:
+    table = mine.table()
+except InputError as error:
+    show.error(error)
+    reading.controls(mine, None)
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(source.describe(mine))
+    st.page_link(links.HOME, label="Back to choosing an algorithm", icon=":material/arrow_back:")
+
+set_aside = mine.options.wishes.exclude
+if mine.options.target is not None:
+    try:
+        set_aside = mine.problem().set_aside
+        findings.draw(mine, mine.problem().findings)
+    except InputError as error:
+        show.error(error)
+
+titles = ["Columns", "Rows", "What is missing", "How it was read"]
+columns, rows, gaps, how = st.tabs(titles, key="data-tab", on_change="rerun")
+if columns.open:
+    with columns:
+        reading.column_editor(mine, table, set_aside)
+        name = st.selectbox("Look closer at", list(table.columns))
+        show.chart(charts.distribution(table, name))
+        reading.order_editor(mine, table, name)
+if rows.open:
+    rows.dataframe(
+        table.frame(list(table.columns)[:PREVIEW_COLUMNS], PREVIEW_ROWS), hide_index=True
+    )
+    rows.caption(
+        f"As the models see them: up to {PREVIEW_ROWS} rows and {PREVIEW_COLUMNS} columns."
+    )
+if gaps.open:
+    with gaps:
+        if chart := charts.missing(table):
+            show.chart(
+                chart,
+                "No row is lost to a blank input: models fill it in, and note that it was blank.",
+            )
+        else:
+            st.success("Nothing is missing.", icon=":material/check:")
+if how.open:
+    with how:
+        show.bullets(table.repairs or ["The file was read as it stands; nothing needed mending."])
+        reading.controls(mine, table)
+source.credit(mine)

@@ -1,0 +1,76 @@
+"""Pictures of a table's columns."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from selector.charts.theme import BLUE, ORANGE, figure, safe
+from selector.data.recipe import Kind
+from selector.data.sample import as_floats
+from selector.data.table import Table
+
+MOST_BARS = 25
+
+
+def outline(table: Table, name: str) -> list[int]:
+    """The heights of a tiny histogram."""
+    kind = table.columns[name].kind
+    known = table.values[name][~table.missing(name)]
+    if not len(known) or kind not in (Kind.NUMBER, Kind.DATE, Kind.CATEGORY):
+        return []
+    counts = (
+        np.bincount(known)[:16] if kind is Kind.CATEGORY else _histogram(as_floats(known), 16)[0]
+    )
+    return [int(count) for count in counts]
+
+
+def _histogram(amounts: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarray]:
+    """Counts, and the middle of each bin. Few whole numbers get a bin each."""
+    low, span = amounts.min(), np.ptp(amounts) or 1.0
+    if span < bins and not (amounts % 1).any():
+        counts = np.bincount((amounts - low).astype(int))
+        return counts, low + np.arange(len(counts))
+    counts, edges = np.histogram((amounts - low) / span, bins, (0, 1))
+    return counts, low + span * (edges[1:] + edges[:-1]) / 2
+
+
+def distribution(table: Table, name: str) -> go.Figure:
+    column, known = table.columns[name], table.series(name).dropna()
+    if len(known) and column.kind in (Kind.NUMBER, Kind.DATE):
+        counts, middles = _histogram(as_floats(known.to_numpy()), 40)
+        x = pd.to_datetime(middles, unit="D") if column.kind is Kind.DATE else middles
+        return figure(
+            go.Bar(x=x, y=counts, marker_color=BLUE), x=name, y="Rows", height=320, bargap=0.05
+        )
+    if column.kind is Kind.TEXT:
+        lengths, middles = _histogram(known.astype("str").str.count(" ").to_numpy(float) + 1, 40)
+        return figure(
+            go.Bar(x=middles, y=lengths, marker_color=BLUE),
+            x=f"Words in {name}",
+            y="Rows",
+            height=320,
+        )
+    tally = known.value_counts(sort=not column.ordered)
+    shown = tally.head(MOST_BARS)
+    title = (
+        name if len(shown) == len(tally) else f"{name}: the {MOST_BARS} commonest of {len(tally):,}"
+    )
+    bars = go.Bar(x=[safe(level) for level in shown.index], y=shown.to_numpy(), marker_color=BLUE)
+    return figure(bars, x=title, y="Rows", height=320).update_xaxes(type="category")
+
+
+def missing(table: Table) -> go.Figure | None:
+    shares = pd.Series({name: table.missing(name).mean() for name in table.columns})
+    shares = shares[shares > 0].nlargest(MOST_BARS)[::-1]
+    if shares.empty:
+        return None
+    bars = go.Bar(
+        x=shares.to_numpy(),
+        y=[safe(name) for name in shares.index],
+        orientation="h",
+        marker_color=ORANGE,
+        texttemplate="%{x:.1%}",
+        hoverinfo="skip",
+    )
+    chart = figure(bars, x="Share of rows that are blank", height=110 + 28 * len(shares))
+    return chart.update_xaxes(range=[0, 1], tickformat=".0%").update_yaxes(type="category")

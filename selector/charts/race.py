@@ -1,0 +1,176 @@
+"""Pictures of a race and its result."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from selector import algorithms, words
+from selector.charts.theme import BLUE, GREY, ORANGE, faded, figure
+from selector.race import statistics
+from selector.race.metrics import Metric
+from selector.race.scoring import Entry, Scorer
+from selector.race.statistics import Comparison
+from selector.race.supervised import Supervised
+from selector.result import Standing, Status
+
+MOST_ROWS = 12
+
+
+def _axis_title(metric: Metric) -> str:
+    return (
+        f"{words.capitalised(metric.name)} ({'lower' if metric.is_error else 'higher'} is better)"
+    )
+
+
+def _roles(found: Supervised) -> list[tuple[str, dict[str, object], list[Standing]]]:
+    tied = {entry.algorithm.id for entry in found.judgement.tied} if found.judgement else set()
+    rest = [
+        one
+        for one in found.leaderboard[1:]
+        if one.score is not None and not algorithms.algorithm(one.algorithm).traits.is_baseline
+    ]
+    groups: list[tuple[str, dict[str, object], list[Standing]]] = [
+        ("Recommended", {"color": ORANGE, "size": 15, "symbol": "diamond"}, [found.leaderboard[0]]),
+        ("Tied", {"color": BLUE, "size": 11}, [one for one in rest if one.algorithm in tied]),
+        (
+            "Others",
+            {"color": GREY, "size": 10},
+            [one for one in rest if one.algorithm not in tied and one.status is Status.FINISHED],
+        ),
+        (
+            "Dropped early",
+            {"color": GREY, "size": 9, "symbol": "circle-open"},
+            [one for one in rest if one.status is Status.DROPPED],
+        ),
+    ]
+    return [group for group in groups if group[2]]
+
+
+def leaderboard(found: Supervised) -> go.Figure:
+    metric, baseline = found.scorer.metric, found.scorer.baseline.score
+    traces = []
+    labels: list[str] = []
+    for role, marker, everyone in _roles(found):
+        standings = everyone[: MOST_ROWS - len(labels)]
+        if not standings:
+            break
+        scores, lows, highs = np.array(
+            [(one.score, one.low, one.high) for one in standings], float
+        ).T
+        labels += [one.label for one in standings]
+        traces.append(
+            go.Scatter(
+                x=scores,
+                y=[one.label for one in standings],
+                name=role,
+                mode="markers",
+                marker=marker,
+                error_x={
+                    "array": highs - scores,
+                    "arrayminus": scores - lows,
+                    "width": 0,
+                    "color": faded(str(marker["color"]), 0.55),
+                    "thickness": 3,
+                },
+                hovertemplate="%{y}: %{x:,.4~r}<extra></extra>",
+            )
+        )
+    chart = figure(*traces, x=_axis_title(metric), height=130 + 28 * len(labels), showlegend=True)
+    chart.update_yaxes(categoryorder="array", categoryarray=labels[::-1], showgrid=False)
+    chart.add_shape(
+        type="line",
+        x0=baseline,
+        x1=baseline,
+        y0=0,
+        y1=1,
+        yref="paper",
+        line={"dash": "dot", "color": GREY, "width": 1.5},
+    )
+    chart.add_annotation(
+        x=baseline,
+        y=0,
+        yref="paper",
+        text="constant guess",
+        showarrow=False,
+        textangle=-90,
+        xanchor="right" if metric.is_error else "left",
+        yanchor="bottom",
+        font={"color": GREY, "size": 11},
+    )
+    return chart
+
+
+def score_against_time(found: Supervised, *, predicting: bool) -> go.Figure:
+    traces = [
+        go.Scatter(
+            x=[
+                max((one.predict_seconds if predicting else one.fit_seconds) or 0, 1e-5) * 1000
+                for one in standings
+            ],
+            y=[one.score for one in standings],
+            text=[one.label for one in standings],
+            name=role,
+            marker=marker,
+            textposition="top center",
+            cliponaxis=False,
+            mode="markers+text" if role == "Recommended" or len(standings) <= 2 else "markers",
+            hovertemplate="%{text}: %{y:,.4~r} in %{x:,.2~r} ms<extra></extra>",
+        )
+        for role, marker, standings in _roles(found)
+    ]
+    title = "Milliseconds to predict 1,000 rows" if predicting else "Milliseconds to train once"
+    chart = figure(*traces, x=title, y=_axis_title(found.scorer.metric))
+    return chart.update_xaxes(type="log", dtick="D2", minorloglabels="complete")
+
+
+def live(standings: Sequence[tuple[str, float]], metric: Metric) -> go.Figure:
+    shown = standings[:MOST_ROWS][::-1]
+    bars = go.Bar(
+        x=[score for _, score in shown],
+        y=[algorithms.algorithm(name).label for name, _ in shown],
+        text=[metric.show(score) for _, score in shown],
+        orientation="h",
+        marker_color=BLUE,
+        hoverinfo="skip",
+    )
+    return figure(bars, x=_axis_title(metric), height=110 + 26 * len(shown))
+
+
+def paired(first: Entry, second: Entry, scorer: Scorer) -> go.Figure:
+    """Each line is one fold, on which both were tested."""
+    names = [first.algorithm.label, second.algorithm.label]
+    folds = zip(
+        statistics.fold_scores(first, scorer), statistics.fold_scores(second, scorer), strict=False
+    )
+    lines = [
+        go.Scatter(
+            x=names,
+            y=pair,
+            mode="lines+markers",
+            line={"color": faded(GREY, 0.6)},
+            marker={"color": [BLUE, ORANGE], "size": 10},
+            name=f"Fold {fold}",
+            hovertemplate="%{y:,.4~r}",
+        )
+        for fold, pair in enumerate(folds, start=1)
+    ]
+    return figure(*lines, y=_axis_title(scorer.metric), height=320, showlegend=False)
+
+
+def chances(first: Entry, second: Entry, comparison: Comparison) -> go.Figure:
+    shares = [comparison.better, comparison.equal, comparison.worse]
+    bars = go.Bar(
+        x=shares,
+        y=[
+            f"{first.algorithm.label} is better",
+            "Equal in practice",
+            f"{second.algorithm.label} is better",
+        ],
+        text=[f"{share:.0%}" for share in shares],
+        orientation="h",
+        marker_color=[BLUE, GREY, ORANGE],
+        hoverinfo="skip",
+    )
+    chart = figure(bars, x="Chance", height=320)
+    return chart.update_xaxes(range=[0, 1], tickformat=".0%").update_yaxes(autorange="reversed")

@@ -1,0 +1,167 @@
+"""The command. Heavy libraries are imported only by the subcommand that needs them."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import selector
+from selector.errors import InputError
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+File = Annotated[
+    Path, Argument(metavar="FILE", help="CSV, Excel, Parquet or ARFF.", readable=False)
+]
+Target = Annotated[str | None, Option(metavar="COL", help="The column to predict.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
+Encoding = Annotated[str | None, Option(help="The text encoding, such as cp1252.")]
+Separator = Annotated[str | None, Option(help="The character between cells, or 'tab'.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+SkipRows = Annotated[int | None, Option(min=0, help="Lines above the table.")]
+Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Whether the first row is names.")
+]
+Decimal = Annotated[str | None, Option(help="The decimal mark: '.' or ','.")]
+DayFirst = Annotated[
+    bool | None, Option("--day-first/--month-first", help="How to read 03/04/2021.")
+]
+Kinds = Annotated[
+    list[str] | None, Option(metavar="COL=KIND", help="number, category, text, date or id.")
+]
+Orders = Annotated[list[str] | None, Option(metavar="COL=A<B<C", help="The order of a category.")]
+Spellings = Annotated[bool, Option("--keep-spellings", help="Keep Yes and YES apart.")]
+Columns = list[str] | None
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    port: Annotated[int | None, Option(min=1, max=65535, help="8501 by default.")] = None,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    datasets: Annotated[Path | None, Option(help="A folder of your own samples.")] = None,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Which machine-learning algorithm should I use? With no command, starts the web app."""
+    if version:
+        print(selector.__version__)
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from selector.serve import serve
+
+        serve(host, port, browser=not no_browser, datasets=datasets)
+
+
+@app.command()
+def inspect(
+    context: typer.Context,
+    file: File,
+    target: Target = None,
+    as_json: AsJson = False,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    sheet: Sheet = None,
+    skip_rows: SkipRows = None,
+    header: Header = None,
+    decimal: Decimal = None,
+    day_first: DayFirst = None,
+    kind: Kinds = None,
+    order: Orders = None,
+    keep_spellings: Spellings = False,
+) -> None:
+    """Show how a file is read, and what is wrong with it."""
+    from selector import terminal
+
+    found = selector.inspect(file, target, reading=_reading(context.params))
+    _print_json(found.to_dict()) if as_json else terminal.show_inspection(found)
+
+
+@app.command()
+def recommend(
+    context: typer.Context,
+    file: File,
+    target: Target = None,
+    task: Annotated[
+        str | None,
+        Option(help="classification, regression, clustering, reduction, anomalies or baskets."),
+    ] = None,
+    metric: Annotated[
+        str | None,
+        Option(help="roc_auc, accuracy, balanced_accuracy, f1, log_loss, rmse, mae or r2."),
+    ] = None,
+    effort: Annotated[str, Option(help="instant, quick or thorough.")] = "quick",
+    budget: Annotated[
+        float | None, Option(metavar="SECONDS", help="30 for thorough effort.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same verdict.")] = 0,
+    priority: Annotated[str, Option(help="What matters most: score, explain or speed.")] = "score",
+    algorithm: Annotated[
+        str | None, Option(metavar="ID", help="Use this one, and compare it.")
+    ] = None,
+    exclude: Annotated[Columns, Option(metavar="COL", help="Leave this column out.")] = None,
+    keep: Annotated[Columns, Option(metavar="COL", help="Use a column that was set aside.")] = None,
+    split: Annotated[str | None, Option(help="random, grouped or temporal.")] = None,
+    split_by: Annotated[str | None, Option(metavar="COL", help="The group or time column.")] = None,
+    positive: Annotated[str | None, Option(metavar="CLASS", help="The class to find.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    as_json: AsJson = False,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    sheet: Sheet = None,
+    skip_rows: SkipRows = None,
+    header: Header = None,
+    decimal: Decimal = None,
+    day_first: DayFirst = None,
+    kind: Kinds = None,
+    order: Orders = None,
+    keep_spellings: Spellings = False,
+) -> None:
+    """Recommend an algorithm for a file."""
+    from selector import terminal
+
+    with terminal.working():
+        found = selector.recommend(
+            file, target, task, metric, effort, budget, seed,
+            priority=priority, algorithm=algorithm, exclude=exclude or (), keep=keep or (),
+            split=split, split_by=split_by, positive=positive, scheduler=scheduler,
+            reading=_reading(context.params),
+        )  # fmt: skip
+    _print_json(found.to_dict()) if as_json else terminal.show_recommendation(found)
+
+
+def _reading(given: dict[str, Any]) -> "selector.Reading":
+    separator = "\t" if given["separator"] in ("tab", r"\t") else given["separator"]
+    layout = {name: given[name] for name in ("encoding", "sheet", "skip_rows", "header")}
+    return selector.Reading(
+        layout=selector.Layout(separator=separator, **layout),
+        decimal=given["decimal"],
+        day_first=given["day_first"],
+        kinds=_pairs(given["kind"], "--kind"),
+        orders={
+            name: steps.split("<") for name, steps in _pairs(given["order"], "--order").items()
+        },
+        merge_spellings=not given["keep_spellings"],
+    )
+
+
+def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
+    for pair in given or ():
+        if "=" not in pair:
+            raise InputError(f"{flag} takes COLUMN=VALUE, but '{pair}' has no '='.")
+    return dict(pair.rsplit("=", 1) for pair in given or ())
+
+
+def _print_json(content: dict[str, Any]) -> None:
+    print(json.dumps(content, indent=2, allow_nan=False))
+
+
+def main() -> None:
+    try:
+        app(prog_name="whichml")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

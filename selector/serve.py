@@ -1,0 +1,27 @@
+"""Starts the web app."""
+
+import os
+from pathlib import Path
+
+from selector.errors import InputError
+from selector.paths import DATASETS_VARIABLE, app_root
+
+
+def serve(host: str, port: int | None, *, browser: bool, datasets: Path | None) -> None:
+    from streamlit.web import cli
+
+    if datasets is not None:
+        if not datasets.is_dir():
+            raise InputError(
+                f"'{datasets}' is not a folder; give --datasets a folder of data files."
+            )
+        os.environ[DATASETS_VARIABLE] = str(datasets.resolve())
+    flags = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": None if browser else "true",
+        # Without an address to show, Streamlit asks an outside service for this machine's own.
+        "browser.serverAddress": "localhost" if host in ("0.0.0.0", "::") else host,
+    }
+    given = [f"--{name}={value}" for name, value in flags.items() if value is not None]
+    cli.main(["run", str(app_root() / "app.py"), *given], prog_name="whichml")

@@ -1,0 +1,1 @@
+"""Shared Streamlit pieces. Nothing else in the package imports Streamlit."""

@@ -1,0 +1,50 @@
+"""Findings, each with the button that undoes what was done."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from selector import words
+from selector.data.findings import Finding
+from selector.data.problem import Scheme
+from selector.ui import show
+from selector.ui.workspace import Workspace
+
+MOST_SHOWN = 30
+
+
+def _undo(workspace: Workspace, finding: Finding, key: str) -> None:
+    wishes = workspace.options.wishes
+    if finding.code in ("leak", "identifier"):
+        label, change = "Bring it back", {"keep": (*wishes.keep, *finding.columns)}
+    elif finding.code == "near_perfect" and len(finding.columns) < len(workspace.problem().values):
+        label, change = "Leave out", {"exclude": (*wishes.exclude, *finding.columns)}
+    elif finding.code in ("groups", "time_order", "duplicates"):
+        st.button("Split at random", key=key, on_click=lambda: workspace.wish(split=Scheme.RANDOM))
+        return
+    else:
+        return
+    st.button(label, key=key, on_click=lambda: workspace.wish(**change))
+
+
+def _row(workspace: Workspace, finding: Finding, position: int, icon: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", border=bool(icon)):
+        st.markdown(f"{icon} {show.for_page(finding.message)}", width="stretch")
+        _undo(workspace, finding, f"undo-{position}")
+
+
+def draw(workspace: Workspace, findings: Sequence[Finding], repairs: Sequence[str] = ()) -> None:
+    """What changes the meaning of the score is always in view; the rest opens on demand."""
+    serious = [finding for finding in findings if finding.serious][:MOST_SHOWN]
+    minor = [finding for finding in findings if not finding.serious]
+    for position, finding in enumerate(serious):
+        _row(workspace, finding, position, ":orange[:material/warning:]")
+    if total := len(minor) + len(repairs):
+        with st.expander(f"{words.count(total, 'note')} on your data", icon=":material/info:"):
+            for position, finding in enumerate(minor[:MOST_SHOWN], start=len(serious)):
+                _row(workspace, finding, position, "")
+            show.bullets(repairs[:MOST_SHOWN])
+            if hidden := len(minor[MOST_SHOWN:]) + len(repairs[MOST_SHOWN:]):
+                st.caption(
+                    f"And {hidden:,} more of the same sort; `whichml inspect` lists them all."
+                )
