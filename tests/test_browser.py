@@ -1,0 +1,41 @@
+"""Set WHICHML_COMMAND to try an installed copy instead of the checkout."""
+
+import os
+import sys
+
+import pytest
+from browser import server, tab
+from playwright.sync_api import expect
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    installed = os.environ.get("WHICHML_COMMAND")
+    command = [installed] if installed else [sys.executable, "-m", "selector"]
+    with server(command=command, cwd=tmp_path_factory.mktemp("elsewhere")) as (address, _):
+        yield address
+
+
+def test_from_upload_to_verdict_with_the_users_text_kept_as_text(address, sample):
+    odd = "![x](http://127.0.0.1:9/x.png) <b>*a*</b> :red[b] $c$ www.example.test :smile:"
+    content = sample("penguins").rename(columns={"species": f"{odd} label"}).to_csv(index=False)
+    with tab() as page:
+        requested = []
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto(address)
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content.encode()}
+        page.locator("input[type=file]").set_input_files(file)
+        page.locator(".st-key-forecast").wait_for()
+        assert page.locator(".st-key-verdict").count() == 0
+        note = page.get_by_text("has 3 classes")
+        assert odd in note.inner_text().replace("\u2060", "") and not note.locator("a").count()
+        page.get_by_role("button", name="Recommend").click()
+        page.locator(".st-key-verdict .js-plotly-plot").wait_for()
+        expect(page.locator(".st-key-verdict")).to_contain_text("Expected accuracy")
+        assert all(url.startswith((address, "data:", "blob:")) for url in requested)
+
+
+def test_a_link_to_a_sample_gives_its_verdict(address):
+    with tab() as page:
+        page.goto(f"{address}/?sample=cars")
+        expect(page.locator(".st-key-verdict")).to_contain_text("RMSE", timeout=60_000)

@@ -1,0 +1,78 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from selector import samples
+from selector.paths import app_root
+
+
+@pytest.fixture
+def app():
+    return AppTest.from_file(str(app_root() / "app.py"), default_timeout=90).run()
+
+
+def upload(app, content, name="mine.csv"):
+    app.file_uploader[0].set_value((name, content, "text/csv")).run()
+    assert not app.exception
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def test_one_click_on_a_sample_gives_a_verdict_with_every_view(app):
+    app.button(key="sample-titanic").click().run()
+    assert app.subheader[0].value.startswith("Use ")
+    for view in ("All algorithms", "Score and time", "Compare two", "All reasons"):
+        app.session_state["detail"] = view
+        assert not app.run().exception
+    assert any("judge is AUC" in text.value for text in app.markdown)
+
+
+def test_an_upload_gets_a_guess_a_forecast_and_on_request_a_verdict(app):
+    upload(app, samples.built_in()["houses"].path.read_bytes())
+    mine = app.session_state.workspace
+    assert mine.options.target == "price" and mine.forecast and mine.result is None
+    press(app, "Recommend")
+    assert mine.result.task == "regression"
+    app.selectbox(key="pick-What matters most?").set_value(1).run()
+    assert mine.options.priority == "explain" and mine.result is None
+
+
+def test_an_error_keeps_the_upload_and_the_settings(app):
+    upload(app, b"name,size,same\n" + b"".join(b"n%d,%d.5,1\n" % (i, i) for i in range(30)))
+    app.selectbox(key="pick-What do you want to predict?").set_value(2).run()
+    assert "only one value" in app.error[0].value
+    assert app.session_state.workspace.table().rows == 30
+
+
+def test_a_file_that_is_no_table_is_named(app):
+    upload(app, b"%PDF-1.7 ...")
+    assert "is a PDF" in app.error[0].value
+
+
+def test_one_click_brings_a_leak_back(app, sample):
+    titanic = sample("titanic")
+    upload(app, titanic.assign(boat=titanic.survived == "died").to_csv(index=False).encode())
+    assert app.session_state.workspace.problem().set_aside == ("boat",)
+    press(app, "Bring it back")
+    assert app.session_state.workspace.problem().set_aside == ()
+
+
+def test_the_data_page_shows_the_file_and_takes_corrections(app):
+    days = b"".join(
+        b"0%d/04/2021;%d,5;%s\n" % (i % 9 + 1, i, b"ab"[i % 2 :][:1]) for i in range(30)
+    )
+    upload(app, b"day;rent;kind\n" + days)
+    app.switch_page("pages/data.py")
+    for view in ("Columns", "Rows", "What is missing", "How it was read"):
+        app.session_state["data-tab"] = view
+        assert not app.run().exception
+    app.session_state["data-tab"] = "How it was read"
+    app.selectbox(key="pick-03/04/2021 is").set_value(2).run()
+    assert str(app.session_state.workspace.table().values["day"][0]).startswith("2021-01-04")
+
+
+def test_the_data_page_without_data_points_the_way(app):
+    app.switch_page("pages/data.py").run()
+    assert "no data yet" in app.info[0].value

@@ -1,0 +1,168 @@
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import make_moons
+
+import selector
+from selector import algorithms, samples
+from selector.advice import rules
+from selector.data.profile import Profile
+from selector.errors import InputError, Stopped
+from selector.options import Options
+from selector.race import supervised
+from selector.tasks import Effort, Task
+from selector.workers.job import Control
+
+LABELLED = [one for one in samples.built_in().values() if one.target]
+
+
+def command(*arguments):
+    ran = [sys.executable, "-m", "selector", *map(str, arguments)]
+    return subprocess.run(ran, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("one", LABELLED, ids=lambda one: one.id)
+def test_every_sample_gets_a_whole_answer(one):
+    found = selector.recommend(one.path, one.target)
+    facts = json.loads(json.dumps(found.to_dict(), allow_nan=False))
+    board, expected = facts["leaderboard"], facts["expected"]
+    assert facts["verdict"] in ("clear", "tied") and one.licence and one.credit
+    assert board[0]["algorithm"] == facts["best"]
+    assert {row["algorithm"] for row in board} == {a.id for a in algorithms.for_task(found.task)}
+    assert all(row["reasons"] and row["status"] != "failed" for row in board)
+    assert expected["low"] < expected["score"] <= expected["high"]
+    assert not expected["low"] <= facts["baseline"] <= expected["high"]
+    frame = pd.read_csv(one.path)
+    predictions = found.model.predict(frame.drop(columns=one.target))
+    if facts["task"] == "classification":
+        assert (predictions == frame[one.target]).mean() > 0.7
+    else:
+        assert np.corrcoef(predictions, frame[one.target])[0, 1] > 0.85
+
+
+def test_the_command_and_python_agree():
+    path = samples.built_in()["titanic"].path
+    printed = json.loads(command("recommend", path, "--target", "survived", "--json").stdout)
+    assert printed == selector.recommend(path, "survived").to_dict()
+    assert printed == selector.recommend(pd.read_csv(path), "survived").to_dict()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--target", "survivd"], "did you mean 'survived'"),
+        (["--target", "survived", "--metric", "rmse"], "judges regression"),
+        (["--target", "survived", "--effort", "quik"], "did you mean 'quick'"),
+        (["--target", "sex", "--task", "regression"], "holds words"),
+        (["--task", "regression"], "--target"),
+    ],
+)
+def test_bad_input_is_one_sentence_and_status_two(arguments, cause):
+    ran = command("recommend", samples.built_in()["titanic"].path, *arguments, "--json")
+    assert (ran.returncode, ran.stdout) == (2, "")
+    assert cause in ran.stderr and len(ran.stderr.splitlines()) == 1
+
+
+def test_the_same_seed_gives_the_same_answer_under_load(sample):
+    frame = sample("concrete")
+    with ThreadPoolExecutor(4) as threads:
+        found = threads.map(lambda _: selector.recommend(frame, "compressive_strength"), range(4))
+        assert len({json.dumps(one.to_dict()) for one in found}) == 1
+
+
+@pytest.fixture
+def moons():
+    rows, y = make_moons(1000, noise=0.15, random_state=0)
+    return pd.DataFrame(rows, columns=["a", "b"]).assign(y=y)
+
+
+def test_curves_are_won_by_something_that_curves(moons):
+    found = selector.recommend(moons, "y")
+    assert algorithms.algorithm(found.best).traits.curves
+    assert "logistic_regression" not in found.to_dict()["tied"]
+
+
+def test_a_straight_truth_is_won_by_a_line(random):
+    frame = pd.DataFrame(random.normal(size=(400, 8)))
+    found = selector.recommend(frame.assign(y=frame.sum(axis=1) + random.normal(size=400)), "y")
+    assert found.best in ("linear_regression", "ridge", "lasso")
+
+
+def test_priority_limits_the_winner_and_names_the_price(moons):
+    found = selector.recommend(moons, "y", priority="explain")
+    assert algorithms.algorithm(found.best).traits.explainable
+    assert any("price of your choice" in reason for reason in found.reasons)
+    quick = selector.recommend(moons, "y", priority="speed")
+    assert not algorithms.algorithm(quick.best).traits.predicts_slowly
+
+
+def test_any_algorithm_can_be_asked_for(moons):
+    found = selector.recommend(moons, "y", algorithm="adaboost")
+    assert found.best == found.model.algorithm_id == "adaboost"
+    with pytest.raises(InputError, match="does not do classification"):
+        selector.recommend(moons, "y", algorithm="lasso")
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "balanced_accuracy", "f1", "log_loss", "mae", "r2"])
+def test_every_metric_beats_its_baseline(sample, metric):
+    name, target = ("cars", "mpg") if metric in ("mae", "r2") else ("titanic", "survived")
+    facts = selector.recommend(sample(name), target, metric=metric).to_dict()
+    lower_is_better = metric in ("log_loss", "mae")
+    assert (0 < facts["expected"]["score"] < facts["baseline"]) == lower_is_better
+
+
+@pytest.mark.parametrize("numeric", [False, True])
+def test_noise_is_no_signal(random, numeric):
+    frame = pd.DataFrame({name: random.integers(300, size=900).astype(str) for name in "abc"}) + "x"
+    frame["y"] = random.normal(size=900) if numeric else random.choice(["p", "q"], 900)
+    assert selector.recommend(frame, "y").to_dict()["verdict"] == "no_signal"
+
+
+@pytest.mark.parametrize(
+    "y", [list("ababababa"), list("aaaaaaaab"), [1.5, 2, 4, 3, 8, 1, 9, 2.5, 7]]
+)
+def test_nine_rows_get_an_answer_with_doubt(random, y):
+    frame = pd.DataFrame({"x": random.normal(size=9), "y": y})
+    found = selector.recommend(frame, "y")
+    assert found.to_dict()["verdict"] == "too_little_data"
+    assert len(found.model.predict(frame)) == 9
+
+
+def test_instant_effort_predicts_and_still_has_a_model(sample):
+    frame = sample("penguins")
+    found = selector.recommend(frame, "species", effort="instant")
+    facts = found.to_dict()
+    assert (facts["verdict"], facts["expected"]) == (None, None)
+    assert facts["leaderboard"][0]["status"] == "predicted" and len(facts["similar"]) == 5
+    chances = found.model.predict_proba(frame)
+    assert chances.sum(axis=1) == pytest.approx(1)
+    assert (np.sort(frame.species.unique())[chances.argmax(axis=1)] == frame.species).mean() > 0.95
+
+
+def test_thorough_effort_tunes_and_names_a_single_algorithm(sample):
+    frame = sample("concrete")
+    quick = selector.recommend(frame, "compressive_strength")
+    found = selector.recommend(frame, "compressive_strength", effort="thorough", budget=6)
+    assert found.to_dict()["best_single"] != "blend"
+    assert found.chosen.score < 1.02 * quick.chosen.score
+    assert sum(member.weight for member in found.model.members) == pytest.approx(1)
+
+
+def test_stopping_gives_the_best_so_far_or_nothing(sample):
+    problem = selector.recommend(sample("cars"), "mpg", effort="instant").problem
+    control = Control(wanted=lambda: "Tuning" not in control.progress.stage)
+    found = supervised.recommend(problem, Options(effort=Effort.THOROUGH, budget=600), control)
+    assert found.chosen.skill.value > 0.4
+    with pytest.raises(Stopped):
+        supervised.recommend(problem, Options(), Control(wanted=lambda: False))
+
+
+def test_rules_speak_in_the_users_numbers():
+    profile = Profile(task=Task.CLASSIFICATION, rows=480_000, classes=2)
+    (opinion,) = rules.opinions(algorithms.algorithm("knn"), profile)
+    assert opinion.effect == "out" and "all 480,000 of yours" in opinion.reason
