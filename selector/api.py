@@ -39,6 +39,12 @@ def recommend(
     split: str | None = None,
     split_by: str | None = None,
     positive: object = None,
+    clusters: int | None = None,
+    components: int | None = None,
+    min_support: float | None = None,
+    min_confidence: float | None = None,
+    basket: str | None = None,
+    item: str | None = None,
     reading: Reading | None = None,
     scheduler: str | None = None,
 ) -> Recommendation:
@@ -62,6 +68,12 @@ def recommend(
         seed=seed,
         priority=choose(Priority, priority),
         algorithm=algorithm,
+        clusters=clusters,
+        components=components,
+        min_support=min_support,
+        min_confidence=min_confidence,
+        basket=basket,
+        item=item,
     )
     return run(data, reading or Reading(), options, Control(scheduler))
 

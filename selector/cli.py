@@ -107,6 +107,12 @@ def recommend(
     split: Annotated[str | None, Option(help="random, grouped or temporal.")] = None,
     split_by: Annotated[str | None, Option(metavar="COL", help="The group or time column.")] = None,
     positive: Annotated[str | None, Option(metavar="CLASS", help="The class to find.")] = None,
+    clusters: Annotated[int | None, Option(metavar="K", help="How many clusters.")] = None,
+    components: Annotated[int | None, Option(metavar="N", help="How many components.")] = None,
+    min_support: Annotated[float | None, Option(help="The least share of baskets.")] = None,
+    min_confidence: Annotated[float | None, Option(help="The least confidence of a rule.")] = None,
+    basket: Annotated[str | None, Option(metavar="COL", help="Names the receipt.")] = None,
+    item: Annotated[str | None, Option(metavar="COL", help="Names the item.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
     as_json: AsJson = False,
     encoding: Encoding = None,
@@ -128,6 +134,8 @@ def recommend(
             file, target, task, metric, effort, budget, seed,
             priority=priority, algorithm=algorithm, exclude=exclude or (), keep=keep or (),
             split=split, split_by=split_by, positive=positive, scheduler=scheduler,
+            clusters=clusters, components=components, min_support=min_support,
+            min_confidence=min_confidence, basket=basket, item=item,
             reading=_reading(context.params),
         )  # fmt: skip
     _print_json(found.to_dict()) if as_json else terminal.show_recommendation(found)

@@ -21,6 +21,12 @@ class Options:
     seed: int = 0
     priority: Priority = Priority.SCORE
     algorithm: str | None = None  # use this one, and show how it compares
+    clusters: int | None = None
+    components: int | None = None
+    min_support: float | None = None
+    min_confidence: float | None = None
+    basket: str | None = None  # the column that names the receipt
+    item: str | None = None
 
     def __post_init__(self) -> None:
         budget: object = self.budget

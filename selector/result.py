@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+import pandas as pd
+
 from selector import algorithms
 from selector.data.findings import Finding
 from selector.tasks import Task
@@ -62,6 +64,11 @@ class Recommendation:
     def model(self) -> Any:
         """The recommended algorithm, fitted on all rows."""
         raise NotImplementedError
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """What can be downloaded as CSV, by name."""
+        rows = [one.to_dict() | {"reasons": " ".join(one.reasons)} for one in self.leaderboard]
+        return {"leaderboard": pd.DataFrame(rows)}
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -40,7 +40,9 @@ CENTROID = Algorithm(
 def _neighbours(setup: Setup, k: int, distance: str, weights: str) -> Any:
     metric = METRICS.get(distance, {})
     voter = KNeighborsClassifier if setup.classifying else KNeighborsRegressor
-    model = voter(n_neighbors=max(1, min(k, setup.rows // 2)), weights=weights, **metric)
+    model = voter(
+        n_neighbors=max(1, min(k, setup.rows // 2)), weights=weights, algorithm="brute", **metric
+    )
     # After this map, straight distance is close to chi-square distance, and needs no callback.
     return (
         make_pipeline(AdditiveChi2Sampler(sample_steps=3), model)

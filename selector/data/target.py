@@ -167,7 +167,7 @@ def _classes(
     labels: list[Any] = list(names)
     if raw.dtype != "str":
         originals = raw.iloc[rows[np.unique(codes, return_index=True)[1]]].tolist()
-        if not any(isinstance(original, str) for original in originals):
+        if all(isinstance(original, int | float) for original in originals):
             labels = originals
     elif column.kind is Kind.NUMBER:
         labels = (distinct if (distinct % 1).any() else distinct.astype(int)).tolist()

@@ -173,7 +173,7 @@ class Encoder:
         found = found or [(columns[0].name, "constant")]
         if self.by_word:
             for name, known in self.vocabularies.items():
-                found += [(name, f"“{word}”") for word in known.vectorizer.get_feature_names_out()]
+                found += [(name, f"“{word}”") for word in known.terms]
         return found
 
 

@@ -1,6 +1,7 @@
 """Free text as a column for each word, or as a few topics."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,25 @@ TOPIC_SAMPLE = 4_000
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    vectorizer: TfidfVectorizer
-    topics: np.ndarray  # words by topics, scaled so that topics spread about as scaled columns do
+    terms: list[str]
+    rarity: np.ndarray  # each term's inverse document frequency
+    longest: int  # words in a term
+    topics: np.ndarray  # terms by topics, scaled so that topics spread about as scaled columns do
+
+    @cached_property
+    def _vectorizer(self) -> TfidfVectorizer:
+        vectorizer = TfidfVectorizer(
+            vocabulary=self.terms,
+            ngram_range=(1, self.longest),
+            sublinear_tf=True,
+            dtype=np.float32,
+        )
+        vectorizer.idf_ = self.rarity
+        return vectorizer
 
     def words(self, texts: np.ndarray) -> sparse.csr_matrix:
         positions, distinct = _distinct(texts)
-        return self.vectorizer.transform(distinct)[positions]
+        return self._vectorizer.transform(distinct)[positions]
 
 
 def _distinct(texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -51,4 +65,10 @@ def learn(texts: np.ndarray, topics: int) -> tuple[Vocabulary, sparse.csr_matrix
         some, min(topics, *some.shape), n_iter=1, n_oversamples=4, random_state=0
     )
     unit = np.sqrt(some.shape[0]) / np.maximum(np.median(sizes), 1e-6) / 2
-    return Vocabulary(vectorizer, (directions.T * unit).astype(np.float32)), counted[positions]
+    known = Vocabulary(
+        vectorizer.get_feature_names_out().tolist(),
+        vectorizer.idf_,
+        settings["ngram_range"][1],
+        (directions.T * unit).astype(np.float32),
+    )
+    return known, counted[positions]

@@ -92,29 +92,21 @@ def _measured(entry: Entry, judgement: Judgement, track: Track) -> Standing:
 def of_belief(advice: Advice, belief: Belief) -> tuple[Standing, ...]:
     """The likely order, with each algorithm's chance of being the best and its likely time."""
     fit, predict = advice.history.seconds(advice.profile, advice.profile.rows, advice.field)
-    names = np.array([one.algorithm_id for one in advice.field])
-    winners = names[belief.draws().argmax(axis=0)]
-    standings: dict[str, Standing] = {}
+    places: dict[str, int] = {}
     for place in likely_order(advice, belief):
-        algorithm = advice.field[place].algorithm
-        if algorithm.id not in standings:
-            chance = float(np.mean(winners == algorithm.id))
-            forecast = (
-                f"{f'About a {chance:.0%}' if chance >= 0.01 else 'Under a 1%'} chance of being "
-                f"the best; about {words.duration(fit[place])} to train."
-            )
-            barred = rules.against_priority(algorithm, advice.priority)
-            reasons = (forecast, *filter(None, [barred]), *advice.reasons(algorithm))
-            standings[algorithm.id] = Standing(
-                algorithm.id,
-                Status.PREDICTED,
-                None,
-                reasons,
-                None,
-                None,
-                fit[place],
-                predict[place],
-            )
+        places.setdefault(advice.field[place].algorithm_id, place)
+    draws = belief.draws()[list(places.values())]
+    chances = np.mean(draws >= draws.max(axis=0) - statistics.EQUIVALENT, axis=1)
+    standings: dict[str, Standing] = {}
+    for (name, place), chance in zip(places.items(), chances, strict=True):
+        algorithm = algorithms.algorithm(name)
+        odds = "Under 1%" if chance < 0.01 else f"{min(chance, 0.99):.0%}"
+        forecast = f"{odds} likely to win or tie; trains in about {words.duration(fit[place])}."
+        barred = rules.against_priority(algorithm, advice.priority)
+        reasons = (forecast, *filter(None, [barred]), *advice.reasons(algorithm))
+        standings[name] = Standing(
+            name, Status.PREDICTED, None, reasons, None, None, fit[place], predict[place]
+        )
     for name in advice.opinions.keys() - standings.keys():
         algorithm = algorithms.algorithm(name)
         if algorithm.traits.is_baseline:

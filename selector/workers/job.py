@@ -44,7 +44,13 @@ class Control:
 
     @contextmanager
     def lane(self, shared: object) -> Iterator[Lane]:
-        with closing(shared_pool().open(shared)) as lane:
+        if self.scheduler:
+            from selector.workers.cluster import ClusterLane
+
+            lane: Lane = ClusterLane(self.scheduler, shared)
+        else:
+            lane = shared_pool().open(shared)
+        with closing(lane):
             yield lane
 
     def as_finished(

@@ -1,0 +1,1 @@
+"""What users take away: the model, predictions, code and a report."""

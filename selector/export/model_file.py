@@ -1,0 +1,150 @@
+"""The saved model: a zip of a JSON description, NumPy arrays, and estimators stored by skops.
+
+Opening one runs none of its content. Our own parts are stored by the names in `PARTS`, not by
+where their classes live, so code can move without touching users' files.
+"""
+
+import io
+import json
+import zipfile
+from dataclasses import fields
+from enum import StrEnum
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+import selector
+from selector import limits
+from selector.algorithms.declaration import Inputs
+from selector.data.recipe import Column, Kind, Layout, Recipe
+from selector.data.target import Target
+from selector.errors import InputError
+from selector.models.calibration import Calibration
+from selector.models.candidate import Scale
+from selector.models.encoding import Encoder, NumberScaler
+from selector.models.learner import Learner, TargetScale
+from selector.models.level_means import LevelMeans
+from selector.models.model import Member, Model
+from selector.models.text import Vocabulary
+from selector.tasks import Task
+
+FORMAT = 1
+DESCRIPTION, ESTIMATORS = "whichml.json", "estimators.skops"
+PARTS: dict[str, Any] = {
+    part.__name__: part
+    for part in (
+        Model, Member, Learner, Calibration, TargetScale, LevelMeans, Encoder, NumberScaler,
+        Vocabulary, Target, Recipe, Layout, Column, Kind, Inputs, Scale, Task,
+    )
+}  # fmt: skip
+# Beyond the scikit-learn and NumPy types that skops itself trusts.
+TRUSTED = [
+    "collections.OrderedDict",
+    "lightgbm.basic.Booster",
+    "lightgbm.sklearn.LGBMClassifier",
+    "lightgbm.sklearn.LGBMRegressor",
+    "selector.algorithms.aode.AODE",
+    "selector.algorithms.pocket.PocketPerceptron",
+]
+
+
+def to_bytes(model: object) -> bytes:
+    import skops.io
+
+    arrays: list[np.ndarray] = []
+    estimators: list[Any] = []
+    description = {
+        "format": FORMAT,
+        "versions": {"whichml": selector.__version__, "scikit-learn": version("scikit-learn")},
+        "model": _described(model, arrays, estimators),
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(DESCRIPTION, json.dumps(description))
+        archive.writestr(ESTIMATORS, skops.io.dumps(estimators))
+        for position, array in enumerate(arrays):
+            with archive.open(f"{position}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+    return content.getvalue()
+
+
+def _described(value: Any, arrays: list[np.ndarray], estimators: list[Any]) -> Any:
+    def inner(item: Any) -> Any:
+        return _described(item, arrays, estimators)
+
+    name = type(value).__name__
+    if isinstance(value, StrEnum):
+        return {"choice": name, "value": value.value}
+    if PARTS.get(name) is type(value):
+        return {
+            "part": name,
+            "fields": {f.name: inner(getattr(value, f.name)) for f in fields(value)},
+        }
+    if isinstance(value, np.ndarray):
+        arrays.append(value)
+        return {"array": len(arrays) - 1}
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, list):
+        return [inner(item) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": [inner(item) for item in value]}
+    if isinstance(value, dict):
+        return {"dict": [[inner(key), inner(item)] for key, item in value.items()]}
+    if value is None or isinstance(value, str | int | float):
+        return value
+    estimators.append(value)
+    return {"estimator": len(estimators) - 1}
+
+
+def from_bytes(content: bytes, name: str) -> Any:
+    import skops.io
+    from skops.io.exceptions import UntrustedTypesFoundException
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            limits.check_bytes(
+                sum(member.file_size for member in archive.infolist()), unpacked=True
+            )
+            description = json.loads(archive.read(DESCRIPTION))
+            if description["format"] > FORMAT:
+                raise InputError(f"'{name}' was saved by a newer whichml; upgrade to open it.")
+            estimators = skops.io.loads(archive.read(ESTIMATORS), trusted=TRUSTED)
+            model = _rebuilt(description["model"], archive, estimators)
+    except InputError:
+        raise
+    except UntrustedTypesFoundException:
+        raise InputError(
+            f"'{name}' holds objects that whichml never saves, so it was not opened; use a model "
+            "that you saved yourself."
+        ) from None
+    except Exception:  # a damaged or foreign file can fail in any way
+        model = None
+    if not hasattr(model, "predict"):
+        raise InputError(
+            f"'{name}' is damaged, or is no whichml model; save the model again (--save)."
+        )
+    return model
+
+
+def _rebuilt(described: Any, archive: zipfile.ZipFile, estimators: list[Any]) -> Any:
+    def inner(item: Any) -> Any:
+        return _rebuilt(item, archive, estimators)
+
+    match described:
+        case {"choice": name, "value": value}:
+            return PARTS[name](value)
+        case {"part": name, "fields": values}:
+            return PARTS[name](**{field: inner(value) for field, value in values.items()})
+        case {"array": position}:
+            return np.load(io.BytesIO(archive.read(f"{position}.npy")), allow_pickle=False)
+        case {"estimator": position}:
+            return estimators[position]
+        case {"tuple": items}:
+            return tuple(map(inner, items))
+        case {"dict": pairs}:
+            return {inner(key): inner(value) for key, value in pairs}
+        case list():
+            return [inner(item) for item in described]
+    return described

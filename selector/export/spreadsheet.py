@@ -1,0 +1,23 @@
+"""CSV that a spreadsheet opens safely: text stays text, and numbers stay numbers."""
+
+import pandas as pd
+
+# A leading sign is a formula only when more than a figure follows it.
+FORMULA = r"^[\t\r]|^\s*[=@]|^\s*[-+](?![\d\s.,$€£%]*(?:[eE][-+]?\d+)?$)"
+
+
+def _defused(cells: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(cells) or pd.api.types.is_datetime64_any_dtype(cells):
+        return cells
+    texts = cells.astype("str")
+    signed = texts.str.match(r"\s*[-+=@\t\r]", na=False)
+    if not signed.any():
+        return texts
+    live = texts[signed].astype(object).str.contains(FORMULA).reindex(texts.index, fill_value=False)
+    return texts.mask(live, "'" + texts)
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    safe = pd.concat([_defused(cells) for _, cells in frame.reset_index(drop=True).items()], axis=1)
+    names = _defused(pd.Series(frame.columns, dtype="str")).tolist()
+    return str(safe.to_csv(index=False, header=names, lineterminator="\n")).encode()

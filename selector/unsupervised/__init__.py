@@ -1,0 +1,1 @@
+"""Data without labels: clustering, reduction, anomalies and baskets."""
