@@ -1,13 +1,38 @@
 """The catalogue: every algorithm, declared once."""
 
-from selector.algorithms import bayes, linear, neighbours, networks, svm, trees
+from selector.algorithms import (
+    anomalies,
+    baskets,
+    bayes,
+    clustering,
+    linear,
+    neighbours,
+    networks,
+    reduction,
+    svm,
+    taught,
+    trees,
+)
 from selector.algorithms.declaration import Algorithm
 from selector.errors import unknown
 from selector.tasks import Task
 
+FAMILIES = (
+    linear,
+    bayes,
+    neighbours,
+    trees,
+    svm,
+    networks,
+    clustering,
+    reduction,
+    anomalies,
+    baskets,
+    taught,
+)
 CATALOGUE: dict[str, Algorithm] = {
     declared.id: declared
-    for family in (linear, bayes, neighbours, trees, svm, networks)
+    for family in FAMILIES
     for declared in vars(family).values()
     if isinstance(declared, Algorithm)
 }

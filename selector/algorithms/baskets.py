@@ -1,0 +1,1 @@
+"""Finding things that go together."""

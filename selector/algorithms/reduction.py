@@ -1,0 +1,1 @@
+"""Fewer columns that say the same."""

@@ -1,0 +1,1 @@
+"""Algorithms that the classroom teaches, and that no table races."""
