@@ -1,1 +1,56 @@
-"""Finding things that go together."""
+"""Finding things that go together.
+
+What is built is no estimator, but a function from a true-or-false frame and a `min_support` to the
+frequent sets of items.
+"""
+
+import warnings
+from functools import partial
+from types import ModuleType
+
+from selector.algorithms.declaration import Algorithm, Knob, Traits
+from selector.tasks import Task
+
+FAMILY = "Association rules"
+TASKS = frozenset({Task.BASKETS})
+KNOBS = {"longest": Knob("Most items in a rule", 4, (2, 3, 4, 5))}
+
+
+def _mlxtend() -> ModuleType:
+    with warnings.catch_warnings():  # the import changes the warning filters of the whole process
+        from mlxtend import frequent_patterns
+    module: ModuleType = frequent_patterns
+    return module
+
+
+APRIORI = Algorithm(
+    id="apriori",
+    name="Apriori",
+    family=FAMILY,
+    tasks=TASKS,
+    lab="apriori",
+    idea="Counts single items, then pairs, then triples, and never extends a set that is rare.",
+    strengths="Easy to follow by hand, and quick where few items are common.",
+    limits="With many common items, it counts a great many sets that turn out rare.",
+    cost="One look at the baskets for every set that might be common.",
+    uses="Shopping baskets, symptoms that occur together, and survey answers.",
+    traits=Traits(complexity=1, explainable=True, most_width=300),
+    make=lambda setup, longest: partial(_mlxtend().apriori, max_len=longest, low_memory=True),
+    knobs=KNOBS,
+)
+
+FP_GROWTH = Algorithm(
+    id="fp_growth",
+    name="FP-Growth",
+    family=FAMILY,
+    tasks=TASKS,
+    lab="apriori",
+    idea="Folds the baskets into a tree of shared beginnings, and reads the common sets off it.",
+    strengths="Never counts a set that nobody bought, so a large range of items costs little.",
+    limits="Long baskets that are all different make a tree as large as the data.",
+    cost="Two looks at the baskets, and then work on the tree.",
+    uses="Receipts from large shops, and pages visited together.",
+    traits=Traits(complexity=2, explainable=True),
+    make=lambda setup, longest: partial(_mlxtend().fpgrowth, max_len=longest),
+    knobs=KNOBS,
+)
