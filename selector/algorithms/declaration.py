@@ -45,6 +45,11 @@ class Traits:
     keeps_rows: bool = False  # compares each new row with all the old ones
     gains_with_rows: bool = False  # an early lag on a sample says little
     grows_in_rounds: bool = False  # the race finds its "rounds" setting while it trains
+    marks_noise: bool = False  # finds the number of clusters itself, and may leave rows in none
+    nests: bool = False  # its clusters form a tree
+    compares_all_pairs: bool = False  # so it works on a sample of a large table
+    judges_locally: bool = False  # a row is odd for its neighbourhood, not for the whole table
+    needs_correlation: bool = False
     is_baseline: bool = False
     most_rows: int | None = None
     most_width: int | None = None
