@@ -8,15 +8,28 @@ from selector.errors import InputError
 if TYPE_CHECKING:
     from selector.api import inspect, recommend
     from selector.data.recipe import Layout, Reading
+    from selector.export.model_file import load
+    from selector.export.saving import save
     from selector.result import Recommendation
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Layout", "Reading", "Recommendation", "inspect", "recommend"]
+__all__ = [
+    "InputError",
+    "Layout",
+    "Reading",
+    "Recommendation",
+    "inspect",
+    "load",
+    "recommend",
+    "save",
+]
 
 # Loaded on first use, so that `whichml --help` need not wait for pandas and scikit-learn.
 _HOMES = {
     "inspect": "api",
     "recommend": "api",
+    "save": "export.saving",
+    "load": "export.model_file",
     "Layout": "data.recipe",
     "Reading": "data.recipe",
     "Recommendation": "result",

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 import selector
 from selector.errors import InputError
+from selector.export import files
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -35,6 +36,7 @@ Kinds = Annotated[
 Orders = Annotated[list[str] | None, Option(metavar="COL=A<B<C", help="The order of a category.")]
 Spellings = Annotated[bool, Option("--keep-spellings", help="Keep Yes and YES apart.")]
 Columns = list[str] | None
+Output = str | None
 
 
 @app.callback(invoke_without_command=True)
@@ -114,6 +116,13 @@ def recommend(
     basket: Annotated[str | None, Option(metavar="COL", help="Names the receipt.")] = None,
     item: Annotated[str | None, Option(metavar="COL", help="Names the item.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    save: Annotated[Output, Option(metavar="MODEL", help="Save the fitted model.")] = None,
+    script: Annotated[Output, Option(metavar="FILE.py", help="Write it as a script.")] = None,
+    notebook: Annotated[
+        Output, Option(metavar="FILE.ipynb", help="The same, as a notebook.")
+    ] = None,
+    report: Annotated[Output, Option(metavar="FILE.html", help="Write a report.")] = None,
+    tables: Annotated[Output, Option(metavar="FOLDER", help="Write each table as CSV.")] = None,
     as_json: AsJson = False,
     encoding: Encoding = None,
     separator: Separator = None,
@@ -129,6 +138,9 @@ def recommend(
     """Recommend an algorithm for a file."""
     from selector import terminal
 
+    files.check(
+        [save, script, notebook, report, tables and Path(tables, "leaderboard.csv")], [file]
+    )
     with terminal.working():
         found = selector.recommend(
             file, target, task, metric, effort, budget, seed,
@@ -138,7 +150,42 @@ def recommend(
             min_confidence=min_confidence, basket=basket, item=item,
             reading=_reading(context.params),
         )  # fmt: skip
+        if save or script or notebook or report or tables:
+            selector.save(
+                found, save, script=script, notebook=notebook, report=report, tables=tables,
+                data=file,
+            )  # fmt: skip
     _print_json(found.to_dict()) if as_json else terminal.show_recommendation(found)
+
+
+@app.command()
+def predict(
+    model: Annotated[
+        Path, Argument(metavar="MODEL", help="What recommend --save wrote.", readable=False)
+    ],
+    file: File,
+    output: Annotated[
+        Output, Option("--output", "-o", metavar="OUT.csv", help="Standard output by default.")
+    ] = None,
+) -> None:
+    """Write a file's rows, in order, with a prediction for each."""
+    files.check([output], [model, file])
+    from selector.export import predictions, spreadsheet
+
+    made = predictions.predict(selector.load(model), file)
+    for warning in made.warnings:
+        _tell(f"Warning: {warning}")
+    content = spreadsheet.to_csv(made.frame)
+    if output is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    else:
+        files.write(output, content)
+
+
+def _tell(message: str) -> None:
+    """On standard error, without characters that would steer the terminal."""
+    print("".join(mark if mark.isprintable() else " " for mark in message), file=sys.stderr)
 
 
 def _reading(given: dict[str, Any]) -> "selector.Reading":
@@ -171,5 +218,5 @@ def main() -> None:
     try:
         app(prog_name="whichml")
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        _tell(f"Error: {error}")
         sys.exit(2)

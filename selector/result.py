@@ -1,14 +1,22 @@
 """What every task's answer has in common."""
 
+import html
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 import pandas as pd
 
-from selector import algorithms
+from selector import algorithms, words
 from selector.data.findings import Finding
 from selector.tasks import Task
+
+SHOWN = 8
+
+
+def html_list(sentences: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{html.escape(sentence)}</li>' for sentence in sentences)}</ul>"
 
 
 class Status(StrEnum):
@@ -82,6 +90,25 @@ class Recommendation:
             "leaderboard": [standing.to_dict() for standing in self.leaderboard],
             "seed": int(self.seed),
         }
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows. Dollar signs stay dollar signs under `tex2jax_ignore`."""
+        rows = [
+            (
+                one.label,
+                one.status.replace("_", " "),
+                "" if one.score is None else words.amount(one.score),
+            )
+            for one in self.leaderboard[:SHOWN]
+        ]
+        board = pd.DataFrame(rows, columns=["Algorithm", "Status", "Score"])
+        noted = [finding.message for finding in self.findings]
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><h4>{html.escape(self.headline)}</h4>'
+            f"{html_list(self.reasons[:4])}"
+            f"{f'<b>Findings</b>{html_list(noted)}' if noted else ''}"
+            f"{board.to_html(index=False, border=0)}</div>"
+        )
 
     def __repr__(self) -> str:
         return f"<Recommendation: {self.headline}>"

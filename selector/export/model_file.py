@@ -10,6 +10,7 @@ import zipfile
 from dataclasses import fields
 from enum import StrEnum
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,12 +21,14 @@ from selector.algorithms.declaration import Inputs
 from selector.data.recipe import Column, Kind, Layout, Recipe
 from selector.data.target import Target
 from selector.errors import InputError
+from selector.export.files import Location
 from selector.models.calibration import Calibration
 from selector.models.candidate import Scale
 from selector.models.encoding import Encoder, NumberScaler
 from selector.models.learner import Learner, TargetScale
 from selector.models.level_means import LevelMeans
 from selector.models.model import Member, Model
+from selector.models.ranges import Ranges
 from selector.models.text import Vocabulary
 from selector.tasks import Task
 
@@ -35,7 +38,7 @@ PARTS: dict[str, Any] = {
     part.__name__: part
     for part in (
         Model, Member, Learner, Calibration, TargetScale, LevelMeans, Encoder, NumberScaler,
-        Vocabulary, Target, Recipe, Layout, Column, Kind, Inputs, Scale, Task,
+        Ranges, Vocabulary, Target, Recipe, Layout, Column, Kind, Inputs, Scale, Task,
     )
 }  # fmt: skip
 # Beyond the scikit-learn and NumPy types that skops itself trusts.
@@ -46,6 +49,12 @@ TRUSTED = [
     "lightgbm.sklearn.LGBMRegressor",
     "selector.algorithms.aode.AODE",
     "selector.algorithms.pocket.PocketPerceptron",
+    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
+    "sklearn.metrics._dist_metrics.EuclideanDistance64",
+    "sklearn.neighbors._kd_tree.KDTree",
+    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
+    "sklearn.tree._tree.Tree",
+    "sklearn.utils._bunch.Bunch",
 ]
 
 
@@ -98,6 +107,16 @@ def _described(value: Any, arrays: list[np.ndarray], estimators: list[Any]) -> A
     return {"estimator": len(estimators) - 1}
 
 
+def load(path: Location) -> Any:
+    """The model that `save` or --save wrote. Nothing in the file is run."""
+    file = Path(path).expanduser()
+    try:
+        limits.check_bytes(file.stat().st_size, unpacked=True)
+        return from_bytes(file.read_bytes(), file.name)
+    except OSError as error:
+        raise InputError(f"Cannot open '{file}' ({error.strerror}); check the path.") from None
+
+
 def from_bytes(content: bytes, name: str) -> Any:
     import skops.io
     from skops.io.exceptions import UntrustedTypesFoundException
@@ -119,9 +138,16 @@ def from_bytes(content: bytes, name: str) -> Any:
             f"'{name}' holds objects that whichml never saves, so it was not opened; use a model "
             "that you saved yourself."
         ) from None
+    except (ImportError, OSError) as error:
+        if "lightgbm" in str(error).lower():
+            raise InputError(
+                f"'{name}' needs LightGBM, which does not load here; install its OpenMP library "
+                "(libomp on a Mac, libgomp1 on Debian)."
+            ) from None
+        model = None
     except Exception:  # a damaged or foreign file can fail in any way
         model = None
-    if not hasattr(model, "predict"):
+    if type(model).__name__ not in PARTS or not hasattr(model, "read"):
         raise InputError(
             f"'{name}' is damaged, or is no whichml model; save the model again (--save)."
         )

@@ -20,4 +20,7 @@ def _defused(cells: pd.Series) -> pd.Series:
 def to_csv(frame: pd.DataFrame) -> bytes:
     safe = pd.concat([_defused(cells) for _, cells in frame.reset_index(drop=True).items()], axis=1)
     names = _defused(pd.Series(frame.columns, dtype="str")).tolist()
-    return str(safe.to_csv(index=False, header=names, lineterminator="\n")).encode()
+    text: str = safe.to_csv(index=False, header=names, lineterminator="\n")
+    if "\r" in text:  # Python quotes a cell for it only if it is part of the line end
+        text = safe.to_csv(index=False, header=names, lineterminator="\r\n")
+    return text.encode()

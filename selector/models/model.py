@@ -15,6 +15,7 @@ from selector.errors import InputError
 from selector.models import calibration
 from selector.models.calibration import Calibration
 from selector.models.learner import Learner
+from selector.models.ranges import Ranges
 
 BATCH_ROWS = 100_000
 
@@ -36,6 +37,7 @@ class Model:
     target: Target
     members: tuple[Member, ...]  # several only in a blend
     cutoffs: np.ndarray | None  # see calibration.cutoffs
+    ranges: Ranges | None = None  # for a numeric target
 
     @property
     def classes_(self) -> np.ndarray:
@@ -59,6 +61,14 @@ class Model:
                 f"'{self.target.name}' is a number, so it has no classes; use predict."
             )
         return self.estimate(self._read_aloud(rows))
+
+    def predict_range(self, rows: Source) -> np.ndarray:
+        """A low and a high value for each row; the truth lies between them 9 times in 10."""
+        if self.ranges is None:
+            raise InputError(
+                f"'{self.target.name}' holds classes, so it has no range; use predict_proba."
+            )
+        return np.column_stack(self.ranges.around(self.estimate(self._read_aloud(rows))))
 
     def read(self, rows: Source) -> tuple[Table, list[str]]:
         """New rows, read as the training rows were, and warnings about them."""

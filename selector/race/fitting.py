@@ -5,6 +5,7 @@ from dataclasses import replace
 from selector import words
 from selector.data.problem import Problem
 from selector.errors import InputError
+from selector.models import ranges
 from selector.models.candidate import Candidate
 from selector.models.model import Member, Model
 from selector.race import folds, quick, trial
@@ -13,6 +14,7 @@ from selector.workers.job import Control
 from selector.workers.lane import TaskFailed
 
 LONGEST_SECONDS = 1_800
+HALF_STEPS_UP_TO = 400_000  # trees times rows
 
 
 def measure(candidate: Candidate, scorer: Scorer, control: Control) -> Entry:
@@ -32,11 +34,18 @@ def measure(candidate: Candidate, scorer: Scorer, control: Control) -> Entry:
 
 
 def final_candidate(entry: Entry, problem: Problem, scorer: Scorer) -> Candidate:
-    """With the number of rounds that the race found, raised a little for the extra rows."""
+    """With the number of rounds that the race found, raised a little for the extra rows.
+
+    Where it costs little, the same distance is covered in half steps, which fits a little better.
+    """
+    candidate, task = entry.candidate, problem.target.task
     if entry.rounds is None:
-        return entry.candidate
-    growth = (len(problem.y) / scorer.course.train_rows) ** 0.3
-    return entry.candidate.changed(problem.target.task, rounds=round(entry.rounds * growth))
+        return candidate
+    rounds = entry.rounds * (len(problem.y) / scorer.course.train_rows) ** 0.3
+    if rounds * len(problem.y) * max(len(problem.target.labels) - 1, 1) > HALF_STEPS_UP_TO:
+        return candidate.changed(task, rounds=round(rounds))
+    rate = candidate.settings.get("rate", candidate.algorithm.knobs["rate"].default)
+    return candidate.changed(task, rounds=round(2.2 * rounds), rate=rate / 2)
 
 
 def fit(entry: Entry, problem: Problem, scorer: Scorer, control: Control) -> Model:
@@ -63,6 +72,9 @@ def fit(entry: Entry, problem: Problem, scorer: Scorer, control: Control) -> Mod
             for (part, weight), learner in zip(parts, learners, strict=True)
         ),
         cutoffs=entry.cutoffs,
+        ranges=None
+        if problem.target.classifying
+        else ranges.learn(entry.answers.truth, entry.answers.estimates),
     )
 
 

@@ -1,0 +1,309 @@
+"""The program that rebuilds a classifier or regressor, and scores it on the race's own folds."""
+
+import numpy as np
+import pandas as pd
+from sklearn import metrics
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import VotingClassifier, VotingRegressor
+
+from selector import words
+from selector.data import copies
+from selector.data.problem import Problem, Scheme
+from selector.data.recipe import Kind
+from selector.export.code import features, pieces, reading
+from selector.export.code.source import Program, call, figure, literal
+from selector.models.candidate import Scale
+from selector.models.learner import Lesson, prepare
+from selector.race import fitting, folds
+from selector.race.scoring import Entry
+from selector.race.supervised import Supervised
+
+SCORES = {
+    "accuracy": metrics.accuracy_score,
+    "balanced_accuracy": metrics.balanced_accuracy_score,
+    "f1": metrics.f1_score,
+    "log_loss": metrics.log_loss,
+    "rmse": metrics.root_mean_squared_error,
+    "mae": metrics.mean_absolute_error,
+    "r2": metrics.r2_score,
+}
+
+
+def write(program: Program, found: Supervised) -> None:
+    problem, chosen = found.problem, found.chosen
+    material, rows = folds.material_of(problem, found.seed), np.arange(len(problem.y))
+    members = [
+        (entry, prepare(material, fitting.final_candidate(entry, problem, found.scorer), rows))
+        for entry, _ in chosen.members or ((chosen, 1.0),)
+    ]
+    reading.open_file(program, problem.table)
+    _clean(program, problem, [lesson for _, lesson in members])
+    _build(program, found, members)
+    _split(program, found)
+    _score(program, found)
+
+
+def _time_column(problem: Problem) -> tuple[str, str]:
+    name = str(problem.validation.column)
+    return name, "time" if problem.table.columns[name].kind is Kind.DATE else ""
+
+
+def _clean(program: Program, problem: Problem, lessons: list[Lesson]) -> None:
+    table, target, validation = problem.table, problem.target, problem.validation
+    names = dict.fromkeys([*problem.values, *filter(None, [validation.column])])
+    parts = [source for lesson in lessons for source in features.sources(lesson.learner.encoder)]
+    if validation.scheme is Scheme.TEMPORAL:
+        parts.append(_time_column(problem))
+    if target.classifying or table.columns[target.name].kind is not Kind.NUMBER:
+        step = reading.lookup(program, table, target.name, problem.rows, problem.y)
+    else:
+        step = reading.cleaning(program, table, target.name)
+    lines = [
+        f"TARGET = {literal(target.name)}",
+        *(
+            [f"CLASSES = {literal(list(target.names))}  # y counts these from 0"]
+            if target.classifying
+            else []
+        ),
+        f"columns[TARGET] = {step.of('TARGET')}",
+        "data = pd.DataFrame(columns).dropna(subset=[TARGET])",
+        "X, y = data.drop(columns=[TARGET]), "
+        f"data[TARGET].to_numpy({'int' if target.classifying else 'float'})",
+    ]
+    reading.clean_columns(program, table, list(names), parts, "\n".join(lines))
+
+
+def _build(program: Program, found: Supervised, members: list[tuple[Entry, Lesson]]) -> None:
+    problem, chosen = found.problem, found.chosen
+    forms: dict[str, str] = {}
+    pipelines = []
+    for entry, lesson in members:
+        encoder = lesson.learner.encoder
+        code = features.transformer(
+            program, encoder, problem.values, lesson.y, len(problem.target.labels)
+        )
+        form = forms.setdefault(code, f"prepare_{len(forms) + 1}" if chosen.members else "prepare")
+        pipelines.append((entry, lesson, form))
+    ways = dict.fromkeys(features.EXPLANATIONS[one.learner.encoder.inputs] for _, one in members)
+    program.step(
+        "Prepare the columns",
+        f"{' '.join(ways)} This is part of the model, so it learns from training rows alone.",
+        *(f"{name} = {code}" for code, name in forms.items()),
+    )
+    if chosen.members:
+        lines = [
+            f"member_{place} = {_member(program, problem, *member)}"
+            for place, member in enumerate(pipelines, start=1)
+        ]
+        lines.append(f"model = {_blend(program, chosen, problem.target.classifying)}")
+    else:
+        lines = [f"model = {_member(program, problem, *pipelines[0])}"]
+    scales = {lesson.learner.scale.kind for _, lesson in members}
+    aside = " It learns the logarithm of the target, which has a long tail." * (Scale.LOG in scales)
+    program.step(f"Build {chosen.algorithm.name}", chosen.algorithm.idea + aside, *lines)
+
+
+def _member(program: Program, problem: Problem, entry: Entry, lesson: Lesson, form: str) -> str:
+    estimator, scale = lesson.learner.estimator, lesson.learner.scale
+    code, correction = program.value(estimator), entry.calibration
+    if correction.margins:
+        code = program.call(
+            pieces.WithProbabilities, code, slope=correction.slope, offset=correction.offset
+        )
+    code = program.chain(form, code)
+    if scale.kind is Scale.DETRENDED:
+        return program.call(pieces.Detrended, code, time=reading.part_name(_time_column(problem)))
+    if scale.kind is Scale.LOG:
+        forward, back = "np.log", f"np.exp(log.clip(max={figure(scale.ceiling)}))"
+        if scale.shift:
+            forward = f"lambda amount: np.log(amount + {figure(scale.shift)})"
+            back = f"({back} - {figure(scale.shift)}).clip(min=0)"
+        if correction.slope != 1:
+            back = f"{figure(correction.slope)} * {back}"
+        return program.call(
+            TransformedTargetRegressor,
+            code,
+            f"func={forward}",
+            f"inverse_func=lambda log: {back}",
+            check_inverse=False,
+        )
+    return code
+
+
+def _blend(program: Program, blend: Entry, classifying: bool) -> str:
+    named = (
+        f"({literal(f'{place}: {entry.algorithm.id}')}, member_{place})"
+        for place, (entry, _) in enumerate(blend.members, start=1)
+    )
+    listed, weights = call("", *named, brackets="[]"), [weight for _, weight in blend.members]
+    if classifying:
+        return program.call(VotingClassifier, listed, voting="soft", weights=weights)
+    return program.call(VotingRegressor, listed, weights=weights)
+
+
+def _split(program: Program, found: Supervised) -> None:
+    problem, course = found.problem, found.scorer.course
+    lines = [f"random = np.random.default_rng({int(found.seed)})"]
+    if len(course.rows) < len(problem.y):
+        lines += [
+            f"sample = np.sort(random.permutation(len(y))[:{len(course.rows):_}])  # for speed",
+            "X, y = X.iloc[sample], y[sample]",
+        ]
+    temporal = problem.validation.scheme is Scheme.TEMPORAL
+    explanation, more = _through_time(problem) if temporal else _dealt(program, problem)
+    lines += more
+    if len(course.folds) < folds.FOLDS:
+        lines.append(f"folds = folds[:{len(course.folds)}]  # these test enough rows")
+    program.step("Split the rows into folds", explanation, "\n".join(lines))
+
+
+def _through_time(problem: Problem) -> tuple[str, list[str]]:
+    explanation = (
+        "The rows follow each other in time. The later half is cut into stretches, and each is "
+        "predicted from all that came before it."
+    )
+    return explanation, [
+        f"time = X[{literal(reading.part_name(_time_column(problem)))}]",
+        "time = time.fillna(time.min()).to_numpy()",
+        f"places = (np.linspace(0.5, 1, {folds.FOLDS}, endpoint=False) * len(y)).astype(int)",
+        "starts = np.unique(np.sort(time)[places].clip(min=np.unique(time)[1]))",
+        'fold = np.searchsorted(starts, time, side="right")',
+        "folds = [",
+        "    (np.flatnonzero(fold < number), np.flatnonzero(fold == number))",
+        "    for number in range(len(starts), 0, -1)",
+        "]",
+    ]
+
+
+def _dealt(program: Program, problem: Problem) -> tuple[str, list[str]]:
+    validation = problem.validation
+    explanation = "Each fold in turn is hidden from the model, and then predicted."
+    if validation.scheme is Scheme.GROUPED:
+        explanation += " A group stays in one fold, so the score holds for new groups."
+        name = str(validation.column)
+        lines = [f"units = pd.factorize(X[{literal(name)}])[0]"]
+        if problem.table.missing(name)[problem.rows].any():
+            lines = [
+                f'groups = pd.factorize(X[{literal(name)}].replace("", np.nan))[0]',
+                "units = pd.factorize(np.where(groups < 0, -1 - np.arange(len(y)), groups))[0]",
+            ]
+    elif validation.units is not None:
+        explanation += " A row and its copies stay in one fold, so none is tested once learnt."
+        lines = [f"units = {_copies(program, problem, validation.units)}"]
+    else:
+        lines = ["units = np.arange(len(y))  # every row stands alone"]
+    kinds = "np.zeros(len(y))"
+    if problem.target.classifying:
+        explanation += " Every fold gets its share of each class."
+        lines.append('rarity = np.argsort(np.argsort(-np.bincount(y), kind="stable"))')
+        kinds = "rarity[y]"
+    lines.append(f"fold = {program.call(pieces.dealt, 'units', kinds, str(folds.FOLDS), 'random')}")
+    if problem.target.classifying and np.bincount(problem.y).min() == 1:
+        lines.append("fold[np.bincount(y)[y] == 1] = -1  # a class of one row is never tested")
+    return explanation, [
+        *lines,
+        "folds = [",
+        "    (np.flatnonzero(fold != number), np.flatnonzero(fold == number))",
+        "    for number in np.unique(fold[fold >= 0])",
+        "]",
+    ]
+
+
+def _copies(program: Program, problem: Problem, units: np.ndarray) -> str:
+    """By the simplest rule that finds as many copies as the race did."""
+    inputs = pd.DataFrame(problem.values)
+    most = min(
+        (np.inf, copies.CHANCE, 1),
+        key=lambda most: abs(pieces.copies(inputs, problem.y, most).max() - units.max()),
+    )
+    if most == np.inf:
+        return "X.groupby([y, *X], dropna=False, sort=False).ngroup().to_numpy()"
+    return program.call(
+        pieces.copies, f"X[{program.columns(list(inputs), 'INPUTS')}]", "y", most=most
+    )
+
+
+def _score(program: Program, found: Supervised) -> None:
+    target, metric, course = found.problem.target, found.scorer.metric, found.scorer.course
+    most = found.chosen.algorithm.traits.most_rows or np.inf
+    cut = f"[:{most:_}]  # more would be too slow" if most < len(course.rows) else ""
+    program.module("warnings")
+    lines = [
+        'warnings.simplefilter("ignore", UserWarning)  # of new levels, and of stopping early',
+        f"held_out = np.zeros({'(len(y), len(CLASSES))' if target.classifying else 'len(y)'})",
+        "for train, test in folds:",
+        f"    train = random.permutation(train){cut}",
+    ]
+    if any(np.ptp(course.material.y[fold.train]) == 0 for fold in course.folds):
+        only = (
+            "held_out[test, y[train[0]]] = 1"
+            if target.classifying
+            else "held_out[test] = y[train[0]]"
+        )
+        lines += [
+            "    if len(set(y[train])) == 1:  # there is nothing to tell apart",
+            f"        {only}",
+            "        continue",
+        ]
+    lines += [
+        "    model.fit(X.iloc[train], y[train])",
+        "    held_out[np.ix_(test, model.classes_)] = model.predict_proba(X.iloc[test])"
+        if target.classifying
+        else "    held_out[test] = model.predict(X.iloc[test])",
+        "tests = [test for _, test in folds]",
+    ]
+    program.step(
+        "Cross-validate",
+        "Only predictions for rows that the model has not seen are kept.",
+        "\n".join(lines),
+    )
+    program.step(
+        "Score",
+        f"{words.capitalised(metric.name)} is {metric.meaning}. whichml measured "
+        f"{metric.show(found.chosen.score)} on these folds.",
+        "\n".join(_decisions(found)),
+        ""
+        if cut
+        else "model.fit(X, y)  # on all rows: now it is ready for new ones, read as above",
+        f'{_measure(program, found)}\nprint(f"Cross-validated {metric.id}: {{score:.6g}}")',
+    )
+
+
+def _decisions(found: Supervised) -> list[str]:
+    target, cutoffs = found.problem.target, found.chosen.cutoffs
+    if cutoffs is None:
+        return []
+    if np.ptp(cutoffs) == 0:
+        likeliest = "predicted = held_out.argmax(axis=1)  # the likeliest class"
+        return [likeliest] if found.scorer.metric.on_decisions else []
+    if target.binary:
+        yes = target.positive
+        return [
+            f"THRESHOLD = {figure(cutoffs[yes])}  # the least probability that counts as class "
+            f"{yes}",
+            f"predicted = np.where(held_out[:, {yes}] > THRESHOLD, {yes}, {1 - yes})",
+        ]
+    return [
+        "# Rare classes win with a lower probability, or they would never be predicted.",
+        f"CUTOFFS = {literal([float(figure(cutoff)) for cutoff in cutoffs])}",
+        "predicted = (held_out / CUTOFFS).argmax(axis=1)",
+    ]
+
+
+def _measure(program: Program, found: Supervised) -> str:
+    target, metric = found.problem.target, found.scorer.metric
+    if metric.id == "roc_auc":
+        course = found.scorer.course
+        if not target.binary or any(np.ptp(course.material.y[f.test]) == 0 for f in course.folds):
+            return f"score = {program.call(pieces.auc, 'y', 'held_out', 'tests')}"
+        area = program.call(metrics.roc_auc_score, "y[test]", "held_out[test, 1]")
+        return (
+            f"areas = [{area} for test in tests]\n"
+            "score = np.average(areas, weights=[y[test].sum() for test in tests])"
+        )
+    arguments = ["y[tested]", "predicted[tested]" if metric.on_decisions else "held_out[tested]"]
+    if metric.id == "f1":
+        arguments.append(f"pos_label={target.positive}" if target.binary else 'average="macro"')
+    if metric.id == "log_loss":
+        arguments.append("labels=range(len(CLASSES))")
+    return f"tested = np.concatenate(tests)\nscore = {program.call(SCORES[metric.id], *arguments)}"

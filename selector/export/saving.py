@@ -1,0 +1,38 @@
+"""Saving a recommendation by path, for the command and for Python."""
+
+from pathlib import Path
+
+from selector.export import code, files, model_file, spreadsheet
+from selector.export import report as reports
+from selector.export.files import Location
+from selector.result import Recommendation
+
+
+def save(
+    found: Recommendation,
+    model: Location | None = None,
+    *,
+    script: Location | None = None,
+    notebook: Location | None = None,
+    report: Location | None = None,
+    tables: Location | None = None,
+    data: Location | None = None,
+) -> None:
+    """Writes whichever files are named. `tables` is a folder, which gets a CSV for each table.
+
+    `data` is the data file: the notebook and the report name it, and it is never overwritten.
+    """
+    sheets = {} if tables is None else found.tables()
+    paths = {name: Path(tables or "") / f"{name}.csv" for name in sheets}
+    files.check([model, script, notebook, report, *paths.values()], [data])
+    if script is not None:
+        files.write(script, code.script(found))
+    if notebook is not None:
+        where = "data.csv" if data is None else str(Path(data).expanduser().absolute())
+        files.write(notebook, code.notebook(found, where))
+    if report is not None:
+        files.write(report, reports.report(found, None if data is None else Path(data).name))
+    for name, path in paths.items():
+        files.write(path, spreadsheet.to_csv(sheets[name]))
+    if model is not None:
+        files.write(model, model_file.to_bytes(found.model))

@@ -1,0 +1,61 @@
+"""The downloads. Each file is made only when its button is pressed."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from selector.export import code, model_file, report, spreadsheet
+from selector.result import Recommendation
+from selector.ui import show
+
+
+def _button(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
+    st.download_button(label, make, name, mime, on_click="ignore", icon=":material/download:")
+
+
+def cards(found: Recommendation, data_name: str) -> None:
+    stem = Path(data_name).stem
+    offers: list[tuple[str, str, str, Callable[[], bytes], str, str]] = [
+        (
+            "Report", "summarize",
+            "The verdict, its reasons and charts, on one page that opens offline and prints well.",
+            partial(report.report, found, data_name), f"{stem}-report.html", "text/html",
+        ),
+        (
+            "Model", "deployed_code",
+            "Trained on all rows. Open it on the Predict page another day. It may hold rows or "
+            "words of your data.",
+            lambda: model_file.to_bytes(found.model), f"{stem}.whichml", "application/octet-stream",
+        ),
+        (
+            "Script", "code",
+            "Python that rebuilds the model from your file, step by step, without whichml.",
+            partial(code.script, found), f"{stem}-whichml.py", "text/x-python",
+        ),
+        (
+            "Notebook", "menu_book",
+            "The same steps with their explanations, for Jupyter or Colab.",
+            partial(code.notebook, found, data_name), f"{stem}.ipynb", "application/x-ipynb+json",
+        ),
+    ]  # fmt: skip
+    grid = st.grid(4, min_column_width=220, gap="small")
+    for title, icon, purpose, make, name, mime in offers:
+        with grid.container(border=True, height="stretch", vertical_alignment="distribute"):
+            st.markdown(f":material/{icon}: **{title}**  \n:gray[{purpose}]")
+            _button(f"Download {title.lower()}", make, name, mime)
+
+
+def tables(found: Recommendation, data_name: str) -> None:
+    with st.container(horizontal=True):
+        for title, frame in found.tables().items():
+            name = f"{Path(data_name).stem}-{title}.csv"
+            label = f"{show.plain(title.replace('_', ' ').capitalize())} (CSV)"
+            _button(label, partial(spreadsheet.to_csv, frame), name, "text/csv")
+
+
+@st.fragment
+def script_preview(found: Recommendation) -> None:
+    if (panel := st.expander("Read the script", key="script-preview", on_change="rerun")).open:
+        panel.code(code.script(found).decode(), language="python")

@@ -1,0 +1,74 @@
+"""Small tables, and recommendations of a given algorithm, for the tests of exports."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from selector import algorithms
+from selector.models.candidate import Scale, candidate
+from selector.race import fitting, trial
+from selector.workers.job import Control
+
+HOSTILE = [
+    "=SUM(1,2)",
+    '"""); raise SystemExit(7) #',
+    "</script><img src=x onerror=document.title=7>",
+    "{0} %s \\N{x} \\",
+    "![a](b) **c** $d$",
+    "it's \u202e<b>y</b>",
+]
+
+
+def mixed(rows, classes, rich=False):
+    """Numbers with a long tail and blanks, a tick, two categories; text and dates if rich."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "size": (1000 * random.lognormal(0, 0.7, rows)).round(2),
+            "age": random.integers(18, 80, rows).astype(float),
+            "member": random.integers(2, size=rows),
+            "colour": random.choice(["red", "green", "blue"], rows),
+            "grade": random.choice(["low", "medium", "high"], rows),
+        }
+    )
+    signal = 2 * np.log(frame["size"] / 1000) + frame.age / 20 + (frame.colour == "red")
+    signal += frame.member + (frame.grade == "high") + random.normal(0, 0.6, rows)
+    frame.loc[::9, "age"] = np.nan
+    if rich:
+        mood, shop = random.integers(2, size=rows), random.integers(40, size=rows)
+        filler = random.choice([f"word{place}" for place in range(40)], (rows, 4))
+        frame["note"] = [
+            f"{['awful', 'lovely'][m]} {' '.join(w)}" for m, w in zip(mood, filler, strict=True)
+        ]
+        frame["shop"] = [f"shop {number}" for number in shop]
+        days = pd.Timestamp("2021-01-01") + pd.to_timedelta(random.integers(900, size=rows), "D")
+        frame["joined"] = days.strftime("%Y-%m-%d")
+        signal += 2 * mood + shop % 2
+    if not classes:
+        return frame.assign(y=signal)
+    names = ["no", "yes"] if classes == 2 else ["ant", "bee", "cat"]
+    return frame.assign(y=pd.qcut(signal, classes, names).astype(str))
+
+
+def using(found, choice, scale=Scale.PLAIN, **settings):
+    """As if this algorithm, or this entry, had won. It is measured in this process."""
+    entry, course = choice, found.scorer.course
+    if isinstance(choice, str):
+        one = replace(candidate(algorithms.algorithm(choice), found.task, settings), scale=scale)
+        folds = tuple(range(len(course.folds)))
+        entry = found.scorer.entry(one, [trial.run(course, one, folds, len(course.rows), 60)])
+    changed = replace(found, best=entry.algorithm.id, candidate=entry.candidate, judgement=None)
+    vars(changed)["chosen"] = entry
+    return changed
+
+
+class Here(Control):
+    """Does a job's work in this process, to spare starting workers."""
+
+    def compute_all(self, function, shared, calls, timeout):
+        return [function(shared, *call) for call in calls]
+
+
+def fitted(found):
+    return fitting.fit(found.chosen, found.problem, found.scorer, Here())

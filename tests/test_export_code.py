@@ -1,0 +1,211 @@
+import ast
+import io
+import runpy
+import subprocess
+import sys
+from contextlib import redirect_stdout
+from unittest.mock import patch
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import selector
+from selector import algorithms
+from selector.algorithms import boosters
+from selector.export import code
+from selector.export.code.source import literal
+from selector.models.candidate import Scale
+from selector.race import thorough
+from selector.tasks import Task
+from tests.exporting import HOSTILE, mixed, using
+
+
+def run(found, path):
+    """The script's score, and its variables."""
+    script = path.with_name("rebuild.py")
+    script.write_bytes(code.script(found))
+    with patch.object(sys, "argv", [script, str(path)]), redirect_stdout(io.StringIO()) as out:
+        variables = runpy.run_path(str(script))
+    return float(out.getvalue().split()[-1]), variables
+
+
+def agrees(found, path, within=0.03):
+    """In skill, on which a constant guess is 0 and perfection 1. The folds must be ours."""
+    score, variables = run(found, path)
+    ours = [sorted(fold.test) for fold in found.scorer.course.folds]
+    assert [list(test) for test in variables["tests"]] == ours
+    assert abs((score - found.chosen.score) / found.scorer.room) < within
+    return variables
+
+
+def recommend(frame, path, target="y", **options):
+    frame.to_csv(path, index=False)
+    return selector.recommend(path, target, effort="instant", **options)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "data.csv"
+
+
+@pytest.fixture(scope="module")
+def posed(tmp_path_factory):
+    paths = {task: tmp_path_factory.mktemp(task) / "data.csv" for task in Task if task.supervised}
+    return {
+        task: (recommend(mixed(150, 2 if task is Task.CLASSIFICATION else 0), path), path)
+        for task, path in paths.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("task", "name"),
+    [(task, one.id) for task in Task if task.supervised for one in algorithms.for_task(task)],
+)
+def test_every_algorithm_scores_as_in_the_race(posed, task, name):
+    found, path = posed[task]
+    few = {"trees": 10} if name == "stacking" else {}
+    # These end wherever the order of the rows leaves them.
+    restless = "perceptron" in name or name == "neural_network"
+    agrees(using(found, name, **few), path, 0.2 if restless else 0.07)
+
+
+@pytest.mark.parametrize(
+    ("classes", "metric"),
+    [(2, "f1"), (2, "log_loss"), (2, "balanced_accuracy"), (3, "accuracy"), (3, "roc_auc"),
+     (3, "f1"), (0, "mae"), (0, "r2")],
+)  # fmt: skip
+def test_every_metric(path, classes, metric):
+    found = recommend(mixed(200, classes), path, metric=metric, seed=3)
+    agrees(using(found, "linear_svm"), path)
+
+
+@pytest.mark.parametrize("name", ["logistic_regression", "decision_tree", "aode", "multinomial_nb"])
+def test_text_dates_and_many_levels(path, name):
+    found = recommend(mixed(400, 2, rich=True), path)
+    assert set(found.problem.values) >= {"note", "joined", "shop"}
+    agrees(using(found, name), path, 0.1)
+
+
+def test_a_log_scale_a_blend_and_boosting_without_lightgbm(path):
+    frame = mixed(200, 0)
+    found = recommend(frame.assign(y=np.exp(frame.y / 2)), path)
+    logged = using(found, "ridge", scale=Scale.LOG)
+    agrees(logged, path)
+    others = [
+        using(found, name, scale=Scale.LOG).chosen for name in ("knn", "extra_trees", "lasso")
+    ]
+    blend = thorough.blend([logged.chosen, *others], found.scorer)
+    agrees(using(found, blend), path, 0.07)
+    with patch.object(boosters, "lightgbm", lambda: None):
+        assert "HistGradientBoostingRegressor" in agrees(
+            using(found, "gradient_boosting"), path, 0.07
+        )
+
+
+def test_time_order_and_a_trend(path):
+    frame = mixed(200, 0).assign(day=pd.date_range("2020-01-01", periods=200).strftime("%d/%m/%Y"))
+    found = recommend(frame.assign(y=frame.y + np.arange(200) / 10), path)
+    assert found.problem.validation.scheme == "temporal"
+    assert "Detrended" in agrees(using(found, "extra_trees", scale=Scale.DETRENDED), path)
+
+
+def test_groups_copies_and_a_class_of_one_row(path):
+    frame = mixed(120, 2)
+    patients = frame.assign(patient=[f"p{row // 4}" if row > 5 else "" for row in range(120)])
+    agrees(using(recommend(patients, path, split_by="patient"), "gaussian_nb"), path)
+    copied = pd.concat([frame, frame.head(50), frame.head(1).assign(size=9.5, y="odd")])
+    found = recommend(copied, path)
+    assert found.problem.validation.units is not None
+    agrees(using(found, "gaussian_nb"), path)
+
+
+def messy(frame):
+    spellings = frame.colour.mask(frame.index % 7 == 0, frame.colour.str.upper() + " ")
+    return frame.assign(
+        size=frame["size"].map("{:,.2f} €".format).str.translate(str.maketrans(",.", ".,")),
+        colour=spellings.mask(frame.index % 11 == 0, "?"),
+        age=frame.age.map("{:.0f}".format).replace("nan", "n/a"),
+        y=frame.y.round(2).astype(str).str.replace(".", ","),
+    ).rename(columns={"age": "size", "colour": " café  colour"})
+
+
+def as_messy_csv(frame, path):
+    body = messy(frame).to_csv(sep=";", index=False, lineterminator=";\r\n")
+    path.write_bytes(f"Rents, 2024\r\n\r\n{body};;;;;;\r\nTotal;;;;;999;\r\n".encode("cp1252"))
+
+
+def as_workbook(frame, path):
+    with pd.ExcelWriter(path, engine="openpyxl") as book:
+        pd.DataFrame({"About": ["notes"]}).to_excel(book, sheet_name="Cover")
+        frame.to_excel(book, sheet_name="It's data", index=False, startrow=2, startcol=1)
+
+
+def as_arff(frame, path):
+    kinds = ("numeric" if cells.dtype.kind in "if" else "string" for _, cells in frame.items())
+    heads = "".join(f"@attribute {n} {kind}\n" for n, kind in zip(frame, kinds, strict=True))
+    body = frame.to_csv(index=False, header=False, na_rep="?")
+    path.write_text(f"@relation r\n{heads}@data\n{body}")
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("messy.csv", as_messy_csv),
+        ("book.xlsx", as_workbook),
+        ("data.arff", as_arff),
+        ("data.parquet", lambda frame, path: frame.astype({"colour": "category"}).to_parquet(path)),
+        ("data.csv.gz", lambda frame, path: frame.to_csv(path, sep="\t", encoding="utf-16")),
+        ("bare.csv", lambda frame, path: frame.to_csv(path, header=False, index=False)),
+    ],
+)
+def test_the_reading_is_replayed(tmp_path, name, write):
+    write(mixed(100, 0), path := tmp_path / name)
+    target = selector.inspect(path).to_dict()["columns"][-1]["name"]
+    found = selector.recommend(path, target, effort="instant")
+    assert len(found.problem.values) == 5
+    assert len(agrees(using(found, "ridge"), path, 0.005)["y"]) == 100
+
+
+def test_from_a_data_frame_with_true_and_false(path):
+    frame = mixed(100, 2).assign(y=lambda rows: rows.y == "yes")
+    frame.assign(y=frame.y.astype(str).str.upper()).to_csv(path, index=False)
+    agrees(using(selector.recommend(frame, "y", effort="instant"), "logistic_regression"), path)
+
+
+def test_a_wide_table_gives_a_short_script(path, random):
+    frame = pd.DataFrame(random.normal(size=(60, 400))).add_prefix("gene ")
+    found = using(recommend(frame.assign(y=frame["gene 0"] + frame["gene 1"]), path), "lasso")
+    agrees(found, path)
+    assert code.script(found).count(b"\n") < 130
+
+
+@given(st.text())
+def test_any_text_is_a_literal(text):
+    assert ast.literal_eval(literal([text])) == [text]
+
+
+def test_hostile_text_stays_text_in_a_script_that_runs_without_us(path):
+    frame = mixed(100, 2).replace({"yes": HOSTILE[0], "high": HOSTILE[1]})
+    found = recommend(frame.set_axis(HOSTILE, axis=1), path, HOSTILE[-1])
+    found = using(found, "aode")
+    selector.save(
+        found, script=path.with_name("s.py"), notebook=path.with_name("n.ipynb"), data=path
+    )
+    path.with_name("selector.py").write_text("raise SystemExit('imported')")
+    ran = subprocess.run(
+        [sys.executable, "s.py", path.name], cwd=path.parent, capture_output=True, text=True
+    )
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert float(ran.stdout.split()[-1]) == pytest.approx(found.chosen.score, abs=0.05)
+    assert "selector" not in path.with_name("s.py").read_text()
+    book = nbformat.read(path.with_name("n.ipynb"), as_version=4)
+    nbformat.validate(book)
+    variables = {}
+    for cell in book.cells:
+        if cell.cell_type == "code":
+            exec(cell.source, variables)
+    assert variables["score"] == pytest.approx(float(ran.stdout.split()[-1]), abs=1e-5)
