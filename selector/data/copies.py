@@ -32,10 +32,14 @@ def find(values: Values, y: np.ndarray) -> tuple[np.ndarray | None, list[Finding
     expected = np.full(len(distinct), float(len(distinct)))
     for column in islice(values.values(), 300):
         levels = pd.factorize(column[is_first], use_na_sentinel=False)[0]
-        expected *= (np.bincount(levels) / len(levels))[levels]
+        # The row itself is no evidence that its value is common.
+        expected *= ((np.bincount(levels) - 0.97) / len(levels))[levels]
         if expected.max() < CHANCE:
             break
-    unlikely = (expected < CHANCE)[codes]
+    # Where even fairly likely rows repeat far more often than chance allows, they are copies too.
+    repeats, plausible = np.bincount(codes) - 1, expected < 1
+    crowded = repeats[plausible].sum() > 2 * expected[plausible].sum() + 20
+    unlikely = (plausible if crowded else expected < CHANCE)[codes]
     copies = int((unlikely & ~is_first).sum())
     # Columns that go together also repeat rows, but then the target often differs.
     lookalikes = int(pd.Series(inputs[unlikely]).duplicated().sum())

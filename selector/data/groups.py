@@ -57,6 +57,8 @@ def _evidence(name: str, values: Values, y: np.ndarray, classifying: bool) -> fl
     codes, levels = pd.factorize(floats)
     if len(levels) < (5 if hint == 2 else 12) or (codes < 0).mean() > 0.05:
         return 0
+    if classifying and len(levels) <= y.max() + 1:  # the classes under other names, perhaps
+        return 0
     sizes = np.bincount(codes[codes >= 0])
     if sizes[sizes > 1].sum() < (0.2 if hint else 0.6) * len(codes) or sizes.max() > 0.4 * len(
         codes

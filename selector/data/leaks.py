@@ -114,7 +114,8 @@ def _as_amount(x: np.ndarray, sample: Sample, strength: float, others_tell: bool
             return "is another way of writing"
         return "was cut into bands to make" if len(x) >= 50 and _bands_touch(x, y) else None
     # Where nothing else predicts, a near match is a textbook curve with spare columns.
-    if strength > (SAME_AMOUNT if others_tell else 0.99999):
+    is_copy = np.mean((x - y) ** 2) < 0.01 * y.var()
+    if strength > (SAME_AMOUNT if others_tell or is_copy else 0.99999):
         return "is, in other units, the same as"
     if others_tell and strength > 0.3 and _moves_in_step(x, y):
         return "is, on another scale, the same as"

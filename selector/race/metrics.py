@@ -64,6 +64,14 @@ def _roc_auc(answers: Answers) -> Scored:
     return _average([area for area in areas if area] or [(0.5, np.zeros(len(answers.truth)))])
 
 
+def _accuracy(answers: Answers) -> Scored:
+    return _mean(1.0 * (answers.truth == answers.decisions))
+
+
+def _mean_absolute(answers: Answers) -> Scored:
+    return _mean(np.abs(answers.truth - answers.estimates))
+
+
 def _balanced_accuracy(answers: Answers) -> Scored:
     truth, right = answers.truth, answers.truth == answers.decisions
     sizes = np.bincount(truth)
@@ -137,7 +145,7 @@ METRICS = {
         ),
         Metric(
             "accuracy", "accuracy", _CLASSES, "the share of rows that get the right class",
-            lambda answers: _mean(1.0 * (answers.truth == answers.decisions)), on_decisions=True,
+            _accuracy, on_decisions=True,
         ),
         Metric(
             "balanced_accuracy", "balanced accuracy", _CLASSES,
@@ -161,7 +169,7 @@ METRICS = {
         ),
         Metric(
             "mae", "MAE", _NUMBERS, "the average error in the target's own units",
-            lambda answers: _mean(np.abs(answers.truth - answers.estimates)), is_error=True,
+            _mean_absolute, is_error=True,
         ),
         Metric("r2", "R²", _NUMBERS, "the share of the target's variation that is explained", _r2),
     )

@@ -15,9 +15,12 @@ from selector.race.track import Run, Track
 MOST_ROWS, MOST_CELLS = 200_000, 20_000_000
 ENOUGH_TESTED, MOST_ROUNDS = 1_500, 360
 # Processor seconds: a floor, plus some runs of whatever is expected to win.
-BASE_SECONDS, FAVOURITE_RUNS = 0.16, 2.5
-OPENING_SHARE = 0.45
-TRIFLE = 0.025  # of the budget: an algorithm this cheap runs whatever its chances
+BASE_SECONDS, FAVOURITE_RUNS = 0.11, 2.2
+CEILING_SECONDS, CEILING_ROWS = 0.8, 8_000  # and a second more for each so many rows
+OPENING_SHARE = 0.35
+TRIFLE = 0.03  # of the budget: an algorithm this cheap runs whatever its chances
+LONG_SHOT = 0.25  # of the budget: for a look at the best of those that cost more
+SURE_LEAD = 0.01  # of skill: a candidate expected to win by this runs even over the budget
 HEAT_ROWS = 2_000
 LEAST_GAIN = 0.0003
 OVERHEAD_SECONDS = 0.0004
@@ -36,11 +39,14 @@ def full_costs(advice: Advice, course: Course) -> np.ndarray:
     return np.asarray(fold_seconds(advice, course) * len(course.folds) + refit / 4)
 
 
-def budget_for(advice: Advice, course: Course) -> float:
+def wanted_seconds(advice: Advice, course: Course) -> float:
     favourites = np.argsort(-advice.belief.mean)[:8]
-    return BASE_SECONDS + FAVOURITE_RUNS * float(
-        np.quantile(full_costs(advice, course)[favourites], 0.4)
-    )
+    usual = float(np.quantile(full_costs(advice, course)[favourites], 0.4))
+    return BASE_SECONDS + FAVOURITE_RUNS * usual
+
+
+def ceiling(advice: Advice) -> float:
+    return CEILING_SECONDS + min(advice.profile.rows, MOST_ROWS) / CEILING_ROWS
 
 
 def contenders(
@@ -97,7 +103,9 @@ def race(track: Track, budget: float, until: float = 1.0) -> None:
         if one in track.failures or (one in track.entries and track.entries[one].complete)
     ]
     left = max(budget - costs[opening].sum(), (1 - OPENING_SHARE) * budget / 2)
-    final = contenders(advice, track.belief(), settled, costs, left)
+    belief = track.belief()
+    final = contenders(advice, belief, settled, costs, left)
+    final += _too_good_to_skip(advice, belief, settled + final, costs / budget)
     track.control.report(stage="Running the contenders to the end")
     track.run(in_full(final + _not_behind(track, final, costs, budget)), until)
 
@@ -108,16 +116,26 @@ def _outsiders(advice: Advice, course: Course, opening: list[int], budget: float
     each, heat = fold_seconds(advice, course), fold_seconds(advice, course, sample)
     entered, runs = {advice.field[place].algorithm_id for place in opening}, []
     allowance = TRIFLE * min(budget, 20 * BASE_SECONDS)
+    spare = LONG_SHOT * min(budget, 5 * BASE_SECONDS)
     for place in np.argsort(-advice.belief.mean, kind="stable"):
         one = advice.field[place]
-        if one.algorithm_id in entered or heat[place] > allowance:
+        if one.algorithm_id in entered or heat[place] > max(allowance, spare):
             continue
+        spare -= heat[place] if heat[place] > allowance else 0
         entered.add(one.algorithm_id)
         if each[place] * len(course.folds) <= allowance:
             runs.append(Run(one, each[place]))
         else:
             runs.append(Run(one, heat[place], first_fold_only=True, most_rows=sample))
     return runs
+
+
+def _too_good_to_skip(
+    advice: Advice, belief: Belief, have: list[int], budgets: np.ndarray
+) -> list[int]:
+    lead = belief.mean - belief.mean[have].max() - SURE_LEAD * np.maximum(budgets, 1)
+    place = int(lead.argmax())
+    return [place] if lead[place] > 0 and advice.may_win(advice.field[place].algorithm) else []
 
 
 def _not_behind(track: Track, final: list[int], costs: np.ndarray, budget: float) -> list[int]:
@@ -130,5 +148,6 @@ def _not_behind(track: Track, final: list[int], costs: np.ndarray, budget: float
         place
         for place, one in enumerate(track.advice.field)
         if (entry := track.entries.get(one)) and not entry.complete and place not in final
-        if costs[place] < budget and statistics.compare(entry, leader, track.scorer.course).lead > 0
+        if costs[place] < budget / 2
+        and statistics.compare(entry, leader, track.scorer.course).lead > 0
     ]

@@ -11,11 +11,11 @@ from selector.race.statistics import Comparison, Interval
 from selector.race.track import Track
 
 SURE = 0.95
-SIGNAL_ERRORS, HINT_ERRORS, RANKING_ERRORS = 2.0, 1.0, 3.3
+SIGNAL_ERRORS, RANKING_ERRORS = 2.0, 3.3
 FEWEST_ROWS, FEWEST_RARE = 20, 5
 TOO_ROUGH = 0.27  # of skill: with a wider margin of error, a useful pattern could be hiding
 SIMPLICITY_PRICE = 0.002  # the skill that may be given up for a simpler model
-RECORD_PRICE = 0.03  # how far past performance may overrule a lead that is within the noise
+RECORD_PRICE = 0.02  # how far past performance may overrule a lead that is within the noise
 BLEND_CHANCE = 0.6
 
 
@@ -131,4 +131,4 @@ def _evidence(chosen: Entry, skill: float, scorer: Scorer) -> tuple[Verdict | No
     if lead > 0 and statistics.ranking_evidence(chosen, course) > RANKING_ERRORS:
         return None, True
     rough = rows < 50 or rare < 15 or (2 * error > TOO_ROUGH and lead + 2 * error > TOO_ROUGH)
-    return Verdict.TOO_LITTLE_DATA if rough else Verdict.NO_SIGNAL, lead > HINT_ERRORS * error
+    return Verdict.TOO_LITTLE_DATA if rough else Verdict.NO_SIGNAL, lead > 0
