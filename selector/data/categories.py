@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from selector import words
-from selector.data.cells import spelling_key
-from selector.data.recipe import Column, Kind
+from selector.data.cells import level_codes, spelling_key
+from selector.data.figures import missing_cells
+from selector.data.recipe import BLANKS, Column, Kind
 from selector.errors import InputError
 
-BLANKS = ("", "?", "n/a", "#n/a", "null", "nan", "<na>")
+ANSWERS = {"YES", "NO", "TRUE", "FALSE", "MALE", "FEMALE"}
+PANDAS_BLANKS = ("NA", "None")  # those of its blanks that can be levels here
 SHORT_WORDS = {"y", "n", "m", "f", "t", "w", "no", "ok", "si", "ja", "na"}
 SCALES = [
     scale.split(", ")
@@ -41,10 +43,7 @@ def settle(
     name: str, counts: Counter[str], *, merge: bool, order: list[str] | None
 ) -> tuple[Column, list[str]]:
     """The recipe for a column whose trimmed spellings occur this often, and what it changes."""
-    # NA is Namibia among other codes, and R's "missing" anywhere else.
-    others = [text for text in counts if text.lower() not in (*BLANKS, "na")]
-    among_codes = all(text.isupper() and len(text) <= 5 for text in others)
-    blanks = BLANKS if among_codes and any(len(text) > 1 for text in others) else (*BLANKS, "na")
+    blanks = BLANKS if _na_is_a_level(counts) else (*BLANKS, "na")
     spellings: dict[str, list[str]] = defaultdict(list)
     for text, _ in counts.most_common():
         if text.lower() not in blanks:
@@ -53,22 +52,41 @@ def settle(
     fold_case = merge and not _case_is_meant(clashes, counts)
     kept = [text for texts in spellings.values() for text in (texts[:1] if fold_case else texts)]
     levels = sorted({spelling_key(text, fold_case): text for text in reversed(kept)}.values())
+    nulls = [level for level in PANDAS_BLANKS if level in levels and counts[level] > counts[""]]
     column = Column(
-        name=name, kind=Kind.CATEGORY, levels=tuple(levels), fold_case=fold_case, blanks=blanks
+        name=name,
+        kind=Kind.CATEGORY,
+        levels=tuple(levels),
+        fold_case=fold_case,
+        blanks=blanks,
+        null_level=max(nulls, key=counts.__getitem__, default=None),
     )
     repairs = []
-    if clashes and fold_case:
-        merged = "; ".join(words.quoted(texts) for texts in clashes[:3])
+    if clashes and merge:
+        shown = "; ".join(words.quoted(texts) for texts in clashes[:3])
         repairs.append(
-            f"In '{name}', these spellings are one category: {merged} (--keep-spellings)."
+            f"In '{name}', these spellings are one category: {shown} (--keep-spellings)."
+            if fold_case
+            else f"In '{name}', codes that differ only by case were kept apart: {shown}."
         )
-    if marks := [text for text in counts if text and text.lower() in blanks]:
-        cells = words.count(sum(counts[mark] for mark in marks), "cell")
-        repairs.append(f"In '{name}', {cells} of {words.quoted(marks)} count as missing.")
-    if ranked := _given_order(name, levels, order) if order else _natural_order(levels):
+    if marks := {text: count for text, count in counts.items() if text and text.lower() in blanks}:
+        repairs.append(missing_cells(name, Counter(marks)))
+    if ranked := _natural_order(levels) if order is None else _given_order(column, order):
         column = replace(column, levels=tuple(ranked), ordered=True)
-        repairs.append(f"'{name}' is ordered: {' < '.join(ranked[:12])}.")
+        more = " < …" if len(ranked) > 12 else "."
+        repairs.append(f"'{name}' is ordered: {' < '.join(ranked[:12])}{more}")
     return column, repairs
+
+
+def _na_is_a_level(counts: Counter[str]) -> bool:
+    """NA is Namibia among other codes, Na is sodium, and elsewhere NA is R's "missing"."""
+    others = [text for text in counts if text.lower() not in (*BLANKS, "na")]
+    if ANSWERS.intersection(map(str.upper, others)) and len(others) <= 6:
+        return "NO" in others and "YES" not in map(str.upper, others)  # Norway
+    among_codes = all(text.isupper() and len(text) <= 5 for text in others)
+    return (among_codes and any(len(text) > 1 for text in others)) or (
+        "Na" in counts and "NA" not in counts
+    )
 
 
 def _case_is_meant(clashes: list[list[str]], counts: Counter[str]) -> bool:
@@ -86,13 +104,14 @@ def _case_is_meant(clashes: list[list[str]], counts: Counter[str]) -> bool:
     return sum(map(meant, clashes)) > len(clashes) / 2
 
 
-def _given_order(name: str, levels: list[str], order: list[str]) -> list[str]:
-    by_key = {spelling_key(level): level for level in levels}
-    if sorted(map(spelling_key, order)) != sorted(map(spelling_key, levels)):
+def _given_order(column: Column, order: list[str]) -> list[str]:
+    codes = level_codes([str(text) for text in order], column.levels, column.fold_case)
+    ranked = [column.levels[code] for code in dict.fromkeys(codes) if code >= 0]
+    if order and len(ranked) < len(column.levels):
         raise InputError(
-            f"The order of '{name}' must name each of {words.quoted(levels, 12)} once."
+            f"The order of '{column.name}' must name each of {words.quoted(column.levels, 12)}."
         )
-    return [by_key[spelling_key(text)] for text in order]
+    return ranked
 
 
 def _natural_order(levels: list[str]) -> list[str] | None:

@@ -3,119 +3,167 @@
 It needs only pandas and NumPy, so that exported scripts can carry these functions with them.
 """
 
+import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from pandas.tseries.api import guess_datetime_format
 
-CURRENCY = r"(?:R\$|US\$|[$€£¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|kr|zł)\b)"
-UNIT = r"%|°[CF]?|(?:[kmc]?m|[km]?g|lbs?|mph|km/h|ml|kWh|min|years?|months?|days?)$"
+CURRENCY = r"(?:R\$|US\$|[$€£¥₹₩₽₺]|(?:USD|EUR|GBP|CHF|INR|Rs\.?|kr|zł))"
+UNIT = r"%|°[CF]?|(?:[kmc]?m|[km]?g|lbs?|mph|km/h|ml|kWh|min)\b|(?<= )[^\W\d_][\w/²³]{0,9}\.?"
+DRESSED_NUMBER = (
+    rf"(?P<open>\()? ?(?P<sign>[-+])? ?(?P<currency>{CURRENCY})? ?(?P<inner>[-+(])?"
+    r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}))*(?:[eE][-+]?\d+)?)(?P<after>-)?"
+    rf"\)? ?(?P<unit>{CURRENCY}|{UNIT})? ?\)?"
+)
 NUMERIC_DATE = r"^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})((?:[ T,]+\d{1,2}:\d\d.*)?)$"
 ISO_DATE = r"^\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}(?:[ T]\d.*)?|-(?:0\d|1[0-2]))$"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 WORDED_DATE = (
-    rf"(?i)^(?:[a-z]+,? )?(?:\d{{1,2}}[ -]{MONTH},?[ -]\d{{2,4}}|{MONTH} \d{{1,2}}[a-z]*,? \d{{4}}"
-    rf"|{MONTH}[ -]\d{{4}})(?:,? \d{{1,2}}:\d\d.*)?$"
+    rf"(?i)^(?:[a-z]+,? )?(?:\d{{1,2}}[a-z]*[ /-]?{MONTH},?[ /-]?\d{{2,4}}"
+    rf"|{MONTH} \d{{1,2}}[a-z]*,? \d{{4}}|{MONTH}[ -]\d{{4}})(?:,? \d{{1,2}}:\d\d.*)?$"
 )
 
 
-def distinct_texts(cells: pd.Series) -> tuple[np.ndarray, pd.Series]:
-    """Each cell's position among the column's distinct spellings, and those spellings, trimmed."""
-    positions, distinct = cells.factorize() if cells.dtype != object else _factorize_objects(cells)
-    if distinct.dtype == "str":
-        texts = pd.Series(distinct).str.strip()
-    else:
-        whole = (
-            int(v) if isinstance(v, float) and v.is_integer() else v for v in distinct.tolist()
-        )
-        texts = pd.Series([str(value).strip() for value in whole], dtype="str")
+def distinct_cells(cells: pd.Series) -> tuple[np.ndarray, list[object]]:
+    """Each cell's position among the column's distinct cells, and those cells. A blank is ''."""
+    try:
+        positions, found = cells.array.factorize()
+    except (TypeError, NotImplementedError):  # lists and dictionaries cannot be hashed
+        positions, found = cells.astype(object).map(str, na_action="ignore").array.factorize()
+    distinct = np.asarray(found, dtype=object).tolist()
     if (positions < 0).any():
-        positions = np.where(positions < 0, len(texts), positions)
-        texts = pd.Series([*texts.tolist(), ""], dtype="str")
-    return positions, texts
+        return np.where(positions < 0, len(distinct), positions), [*distinct, ""]
+    return positions, distinct
 
 
-def _factorize_objects(cells: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    # Lists and dictionaries cannot be hashed.
-    plain = cells.map(lambda cell: cell if np.isscalar(cell) else str(cell), na_action="ignore")
-    return plain.factorize()
+def text_of(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
-def bare_figures(texts: pd.Series) -> pd.Series:
-    """Without currency, units and spaces, and with a leading minus for every kind of negative."""
-    bare = texts.str.replace(f"{CURRENCY}|{UNIT}", "", regex=True).str.replace("−", "-")
-    bare = bare.str.replace("[\\s\u00a0\u202f'’](\\d{3})", r"\1", regex=True)
-    bare = bare.str.replace(
-        "^([-+(]?)[\\s\u00a0\u202f]+|[\\s\u00a0\u202f]+(\\)?)$", r"\1\2", regex=True
-    )
-    return bare.str.replace(r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2", regex=True)
+def spellings(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each cell's position among the column's distinct spellings, and those spellings, trimmed."""
+    positions, distinct = distinct_cells(cells)
+    return positions, list(map(text_of, distinct))
 
 
-def number_pattern(decimal: str) -> str:
-    group = "," if decimal == "." else r"\."
-    whole = rf"(?:[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}|\d+)"
-    return rf"[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+def distinct_texts(cells: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    positions, texts = spellings(cells)
+    return positions, pd.Series(texts, dtype="str")
+
+
+def number_parts(text: str) -> re.Match[str] | None:
+    """The digits, signs, currency and unit of a number as people write it."""
+    if not text.isascii():  # typographic spaces and minus signs, and full-width digits
+        text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text))
+    return re.fullmatch(DRESSED_NUMBER, text)
+
+
+def read_digits(digits: str, decimal: str) -> float | None:
+    """None if these digits make no sense with this decimal mark."""
+    group = "," if decimal == "." else "."
+    gap = f"[{group} '’]"
+    whole = rf"(?:[1-9]\d{{0,2}}(?:{gap}\d{{2,3}})*{gap}\d{{3}}|\d*)"
+    if not re.fullmatch(rf"{whole}(?:[{decimal}]\d*)?(?:[eE].*)?", digits):
+        return None
+    return float(re.sub(gap, "", digits).replace(",", "."))
+
+
+def to_number(cell: object, decimal: str = ".") -> float:
+    """The decimal mark settles cells such as 1,200, which can be read either way."""
+    if not isinstance(cell, str):  # it is a number already, or nothing like one
+        try:
+            return float(cell)  # type: ignore[arg-type]
+        except (TypeError, ValueError, OverflowError):
+            return np.nan
+    if decimal == "." and "_" not in cell:
+        try:
+            return float(cell)
+        except ValueError:
+            pass
+    if (parts := number_parts(cell.strip())) is None:
+        return np.nan
+    for mark in (decimal, "," if decimal == "." else "."):
+        if (size := read_digits(parts["digits"], mark)) is not None:
+            signs = parts.group("open", "sign", "inner", "after")
+            return -size if "-" in signs or "(" in signs else size
+    return np.nan
 
 
 def to_numbers(cells: pd.Series, decimal: str = ".") -> np.ndarray:
-    """Floats, with NaN for whatever is no finite number."""
-    if pd.api.types.is_numeric_dtype(cells):
-        numbers = cells.to_numpy(dtype=float, na_value=np.nan)
-    elif (plain := plain_numbers(cells) if decimal == "." else None) is not None:
-        numbers = plain
+    """Floats, with NaN for whatever is no finite number. Durations are in seconds."""
+    if cells.dtype.kind in "biuf":
+        numbers = cells.array.to_numpy(dtype=float, na_value=np.nan)
+    elif cells.dtype.kind == "m":
+        numbers = cells.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan)
     else:
-        positions, texts = distinct_texts(cells)
-        bare = bare_figures(texts)
-        bare = bare.where(bare.str.fullmatch(number_pattern(decimal)), "nan")
-        bare = bare.str.replace("," if decimal == "." else ".", "").str.replace(",", ".")
-        numbers = bare.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)[positions]
+        positions, distinct = distinct_cells(cells)
+        numbers = np.array([to_number(cell, decimal) for cell in distinct], dtype=float)[positions]
     return np.where(np.isfinite(numbers), numbers, np.nan)
-
-
-def plain_numbers(cells: pd.Series) -> np.ndarray | None:
-    """The quick way, for a column of nothing but ordinary numbers and empty cells."""
-    if cells.dtype != "str":
-        return None
-    try:
-        return cells.mask(cells == "").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
-    except ValueError:
-        return None
 
 
 def to_dates(cells: pd.Series, day_first: bool = False) -> np.ndarray:
     """Moments, with NaT for whatever is none. Those with a time zone are put in UTC."""
-    if pd.api.types.is_datetime64_any_dtype(cells):
-        return pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
-    positions, texts = distinct_texts(cells)
+    if cells.dtype.kind == "M":
+        return moments(cells.array, None)
+    positions, spelt = spellings(cells)
+    dates = moments(spelt, "ISO8601")
+    left = np.array([place for place in np.flatnonzero(np.isnat(dates)) if len(spelt[place]) > 5])
+    if len(left):
+        dates[left] = other_dates(pd.Series([spelt[place] for place in left]), day_first)
+    return dates[positions]
+
+
+def other_dates(texts: pd.Series, day_first: bool) -> np.ndarray:
+    """Those that do not begin with the year, or that spell out their month."""
     iso = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
     texts = texts.str.replace(NUMERIC_DATE, iso, regex=True)
     texts = texts.str.replace(r"^([0-4]\d-\d\d?-)", r"20\1", regex=True)
     texts = texts.str.replace(r"^([5-9]\d-\d\d?-)", r"19\1", regex=True)
-    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-    worded = dates.isna() & texts.str.contains(rf"(?i){MONTH}.*\d\d|^\d{{4}}\D.*\d:\d\d")
-    if worded.any():
-        dates[worded] = pd.to_datetime(texts[worded], format="mixed", errors="coerce", utc=True)
-    return dates.dt.tz_localize(None).to_numpy("datetime64[us]")[positions]
+    dates = moments(texts, "ISO8601")
+    worded = texts.str.contains(rf"(?i){MONTH}.*\d\d|^\d{{4}}\D.*\d:\d\d").to_numpy()
+    if (left := worded & np.isnat(dates)).any():
+        # One format for all is many times quicker than working out each cell's own.
+        usual = guess_datetime_format(texts[left].iloc[0])
+        dates[left] = moments(texts[left], usual or "mixed")
+    if (left := worded & np.isnat(dates)).any():
+        dates[left] = moments(texts[left], "mixed")
+    return dates
+
+
+def moments(cells: object, form: str | None) -> np.ndarray:
+    parsed = pd.to_datetime(pd.Index(cells), format=form, errors="coerce", utc=True, cache=False)
+    return np.array(parsed.tz_localize(None), dtype="datetime64[us]")
 
 
 def spelling_key(text: str, fold_case: bool = True) -> str:
+    if not text.isascii():  # é may be stored as one character or as two
+        text = unicodedata.normalize("NFC", text)
     return " ".join((text.casefold() if fold_case else text).split())
+
+
+def level_codes(texts: Sequence[str], levels: Sequence[str], fold_case: bool) -> np.ndarray:
+    """Each text's position among the levels, or -1 if it is blank or new."""
+
+    def amount(text: str) -> float:
+        # Spreadsheets and pandas turn the code 007 into 7 or 7.0, and True into 1.
+        text = {"true": "1", "false": "0"}.get(text.lower(), text)
+        return float(text) if re.fullmatch(r"[-+]?\d{1,15}(\.\d*)?", text) else np.nan
+
+    known = {spelling_key(level, fold_case): code for code, level in enumerate(levels)}
+    codes = np.array([known.get(spelling_key(text, fold_case), -1) for text in texts], np.int32)
+    if new := [place for place in np.flatnonzero(codes < 0) if not np.isnan(amount(texts[place]))]:
+        by_amount = {amount(level): code for code, level in enumerate(levels)}
+        codes[new] = [by_amount.get(amount(texts[place]), -1) for place in new]
+    return codes
 
 
 def to_codes(cells: pd.Series, levels: Sequence[str], fold_case: bool = True) -> np.ndarray:
     """Each cell's position among the levels, or -1 if it is blank or new."""
-    positions, texts = distinct_texts(cells)
-    known = {spelling_key(level, fold_case): code for code, level in enumerate(levels)}
-    # Spreadsheets and pandas turn the code 007 into 7 or 7.0.
-    digits = {key.lstrip("0"): code for key, code in known.items() if key.isdigit()}
-
-    def code_of(key: str) -> int:
-        if key in known or not key:
-            return known.get(key, -1)
-        return digits.get(key.removesuffix(".0").lstrip("0"), -1)
-
-    codes = [code_of(spelling_key(text, fold_case)) for text in texts.tolist()]
-    return np.array(codes, dtype=np.int32)[positions]
+    positions, texts = spellings(cells)
+    return level_codes(texts, levels, fold_case)[positions]
 
 
 def to_texts(cells: pd.Series) -> pd.Series:

@@ -1,35 +1,45 @@
 """Opens a file of any supported format as a frame of untouched cells."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
+import re
 import zipfile
-import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from io import BufferedIOBase
 from pathlib import Path
+from typing import IO
 
 import pandas as pd
 
 from selector import limits
-from selector.data import delimited, header
+from selector.data import delimited, header, margins, spreadsheets
+from selector.data.cells import text_of
 from selector.data.recipe import Layout
-from selector.errors import InputError, unknown
+from selector.errors import InputError
 
 FORMATS = "CSV, Excel, Parquet or ARFF"
-EXTENSIONS = ("csv", "tsv", "txt", "data", "gz", "xlsx", "xlsm", "xls", "ods", "parquet", "arff")
+EXTENSIONS = (
+    "csv", "tsv", "txt", "data", "gz", "bz2", "xz", "zip", "xlsx", "xlsm", "xls", "ods", "parquet",
+    "arff",
+)  # fmt: skip
 SPREADSHEET_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FOREIGN_MARKS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"GIF8": "a picture",
-    b"SQLite format": "a database",
+    b"SQLiteformat": "a database",
     b"<!DOCTYPE": "a web page",
     b"<!doctype": "a web page",
     b"<html": "a web page",
     b"<?xml": "XML",
     b'{"': "JSON",
     b'[{"': "JSON",
+    b"{\\rtf": "a text document",
 }
 
 
@@ -56,21 +66,59 @@ def load(source: Upload | str | os.PathLike[str]) -> Upload:
     """The file's bytes, unzipped."""
     upload = source if isinstance(source, Upload) else _from_disk(source)
     limits.check_bytes(len(upload.content))
-    if upload.content.startswith(b"\x1f\x8b"):
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(upload.content)).read(
-                limits.UNPACKED_BYTES + 1
-            )
-        except (OSError, EOFError, zlib.error):
-            raise InputError(f"'{upload.name}' is a damaged gzip file; copy it again.") from None
-        limits.check_bytes(len(content), unpacked=True)
-        upload = Upload(upload.name, content)
-    if not upload.content.strip():
+    if opener := _unpacker(upload):
+        upload = Upload(upload.name, _unpacked(upload.name, opener))
+    if not upload.content.removeprefix(b"\xef\xbb\xbf") or upload.content.isspace():
         raise InputError(f"'{upload.name}' is empty; choose a file with a header and some rows.")
+    start = b"".join(upload.content[:200].removeprefix(b"\xef\xbb\xbf").split())
     for mark, what in FOREIGN_MARKS.items():
-        if upload.content.startswith(mark):
+        if start.startswith(mark):
             raise InputError(f"'{upload.name}' is {what}, not a table; save it as {FORMATS}.")
     return upload
+
+
+Opener = Callable[[], IO[bytes] | BufferedIOBase]
+
+
+def _unpacker(upload: Upload) -> Opener | None:
+    content = upload.content
+    for mark, module in ((rb"\x1f\x8b", gzip), (rb"BZh\d1AY&SY", bz2), (rb"\xfd7zXZ", lzma)):
+        if re.match(mark, content):
+            return lambda: module.open(io.BytesIO(content))
+    if not content.startswith(b"PK\x03\x04"):
+        return None
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    except spreadsheets.DAMAGED_ARCHIVE:
+        raise _damaged(upload.name) from None
+    names = archive.namelist()
+    if {"[Content_Types].xml", "mimetype"}.intersection(names):  # a workbook is a zip file too
+        return None
+    tables = [
+        name
+        for name in names
+        if name.rpartition(".")[2].lower() in EXTENSIONS and not name.startswith("__MACOSX")
+    ]
+    tables = [name for name in tables if not name.lower().endswith(".txt")] or tables
+    if len(tables) != 1:
+        raise InputError(f"'{upload.name}' holds {len(tables)} tables; unzip it and choose one.")
+    return lambda: archive.open(tables[0])
+
+
+def _unpacked(name: str, opener: Opener) -> bytes:
+    try:
+        size = 0
+        with opener() as stream:  # measured first, so that refusing takes no memory
+            while part := stream.read(2**22):
+                limits.check_bytes(size := size + len(part), unpacked=True)
+        with opener() as stream:
+            return stream.read(size)
+    except (*spreadsheets.DAMAGED_ARCHIVE, lzma.LZMAError):
+        raise _damaged(name) from None
+
+
+def _damaged(name: str) -> InputError:
+    return InputError(f"'{name}' is damaged, or locked by a password; save or copy it again.")
 
 
 def read_cells(source: Source, layout: Layout) -> Cells:
@@ -80,12 +128,13 @@ def read_cells(source: Source, layout: Layout) -> Cells:
         upload = load(source)
         cells, origin = _parse(upload, layout), f"'{upload.name}'"
     limits.check_shape(*cells.frame.shape)
+    if not cells.frame.shape[1]:
+        raise InputError(f"{origin} has no columns; give a table with a header and some rows.")
     if cells.frame.empty:
         raise InputError(f"{origin} has a header but no rows; add the data below it.")
-    names, renames = header.unique_names(cells.frame.columns)
-    frame = (
-        cells.frame if names == list(cells.frame.columns) else cells.frame.set_axis(names, axis=1)
-    )
+    labels = cells.frame.columns.tolist()
+    names, renames = header.unique_names(labels)
+    frame = cells.frame if names == labels else cells.frame.set_axis(names, axis=1)
     return replace(cells, frame=frame, repairs=(*cells.repairs, *renames))
 
 
@@ -105,13 +154,17 @@ def _from_disk(location: str | os.PathLike[str]) -> Upload:
 
 
 def _parse(upload: Upload, layout: Layout) -> Cells:
-    if upload.content.startswith(b"PAR1"):
+    if upload.content.startswith(b"PAR1\x15"):
         return Cells(_parquet(upload), Layout())
     if upload.content.startswith(SPREADSHEET_MARKS):
-        return _spreadsheet(upload, layout)
+        frame, layout, repairs, sheets = spreadsheets.read(upload.content, layout)
+        return Cells(frame, layout, tuple(repairs), tuple(sheets))
     frame, layout, repairs = delimited.read(upload.content, layout)
-    frame, tidied = header.trim(frame)
-    return Cells(frame, layout, (*repairs, *tidied))
+    if layout.separator is not None:
+        rows, columns, trimmed = margins.trim(frame)
+        frame = frame.iloc[rows, columns].reset_index(drop=True) if trimmed else frame
+        repairs += trimmed
+    return Cells(frame, layout, tuple(repairs))
 
 
 def _parquet(upload: Upload) -> pd.DataFrame:
@@ -124,7 +177,11 @@ def _parquet(upload: Upload) -> pd.DataFrame:
         limits.check_shape(facts.num_rows, facts.num_columns)
         sizes = (facts.row_group(group).total_byte_size for group in range(facts.num_row_groups))
         limits.check_bytes(sum(sizes), unpacked=True)
-        frame: pd.DataFrame = file.read().to_pandas()
+        batches, size = [], 0
+        for batch in file.iter_batches(2_048):  # repeated text is stored once, and grows when read
+            limits.check_bytes(size := size + batch.nbytes, unpacked=True)
+            batches.append(batch)
+        frame: pd.DataFrame = pyarrow.Table.from_batches(batches, file.schema_arrow).to_pandas()
     except (pyarrow.ArrowException, OSError):
         raise InputError(f"'{upload.name}' is a damaged Parquet file; save it again.") from None
     return frame.reset_index(drop=not any(frame.index.names))
@@ -132,42 +189,5 @@ def _parquet(upload: Upload) -> pd.DataFrame:
 
 def spreadsheet_rows(upload: Upload, sheet: str | None) -> tuple[list[list[str]], str, list[str]]:
     """One sheet's cells as text, that sheet's name, and the names of all sheets."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if upload.content.startswith(b"PK"):
-            members = zipfile.ZipFile(io.BytesIO(upload.content)).infolist()
-            limits.check_bytes(sum(member.file_size for member in members), unpacked=True)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(upload.content))
-        if sheet is not None and sheet not in book.sheet_names:
-            raise unknown("sheet", sheet, book.sheet_names)
-        opened = map(book.get_sheet_by_name, book.sheet_names if sheet is None else [sheet])
-        # A cover or notes sheet often comes before the data.
-        fullest = max(opened, key=lambda candidate: candidate.height * candidate.width)
-        limits.check_shape(fullest.height, fullest.width)
-        rows = [[_cell_text(cell) for cell in row] for row in fullest.to_python()]
-    except (CalamineError, zipfile.BadZipFile):
-        raise InputError(
-            f"'{upload.name}' is not a readable spreadsheet: it is damaged, locked by a password "
-            f"or another kind of file; save it again as {FORMATS}."
-        ) from None
-    if not rows:
-        raise InputError(f"The sheet '{fullest.name}' is empty; choose another sheet.")
-    return rows, fullest.name, book.sheet_names
-
-
-def _cell_text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-
-
-def _spreadsheet(upload: Upload, layout: Layout) -> Cells:
-    rows, sheet, sheets = spreadsheet_rows(upload, layout.sheet)
-    layout, names, repairs = header.locate(rows[: header.SAMPLE_ROWS], layout)
-    if len(sheets) > 1:
-        repairs.insert(
-            0, f"Read the sheet '{sheet}', one of {len(sheets)} (--sheet picks another)."
-        )
-    body = pd.DataFrame(rows[header.first_data_row(layout) :], columns=names, dtype="str")
-    frame, tidied = header.trim(body)
-    layout = replace(layout, sheet=sheet, encoding=None, separator=None)
-    return Cells(frame, layout, (*repairs, *tidied), tuple(sheets))
+    rows, name, names = spreadsheets.open_sheet(upload.content, sheet)
+    return [list(map(text_of, row)) for row in rows], name, names

@@ -7,22 +7,21 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
-import pandas as pd
 
 from selector import words
-from selector.data.recipe import Layout
+from selector.data.cells import to_number
+from selector.data.recipe import NUMBER_BLANKS, Layout
 from selector.errors import InputError
 
-SAMPLE_ROWS = 100
+SAMPLE_ROWS, SAMPLE_COLUMNS = 100, 200
 FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?[-+]?[.,]?\d[\d.,:/\s-]*(?:[eE][-+]?\d+)?\s?[%€$£)]?")
-NOTHING = {"", "?", "na", "n/a", "nan", "null", "-"}
-TOTAL = re.compile(r"(?i)(grand )?(totals?|totale|totaal|sum|summe|gesamt)\s*:?")
+NOTHING = frozenset(NUMBER_BLANKS)
 Row = list[str]
 
 
 def locate(sample: list[Row], layout: Layout) -> tuple[Layout, list[str], list[str]]:
     """Completes the layout from a file's first rows. Also gives the column names and repairs."""
-    rows = [[cell.strip() for cell in row] for row in sample]
+    rows = [[cell.strip() for cell in _ends(row)] for row in sample]
     skip = _title_rows(rows) if layout.skip_rows is None else layout.skip_rows
     if not 0 <= skip < len(rows) or not rows[skip]:
         raise InputError(
@@ -30,6 +29,7 @@ def locate(sample: list[Row], layout: Layout) -> tuple[Layout, list[str], list[s
         )
     first, body = rows[skip], [row for row in rows[skip + 1 :] if any(row)]
     has_header = _is_header(first, body) if layout.header is None else layout.header
+    first = [cell.strip() for cell in sample[skip]]
     repairs = []
     if skip:
         repairs.append(f"Skipped {words.count(skip, 'line')} above the table (--skip-rows).")
@@ -39,6 +39,12 @@ def locate(sample: list[Row], layout: Layout) -> tuple[Layout, list[str], list[s
             "The first row is data, so the columns were numbered (--header undoes this)."
         )
     return replace(layout, skip_rows=skip, header=has_header), first, repairs
+
+
+def _ends(row: Row) -> Row:
+    """Of a very wide row, the ends say all that is needed."""
+    half = SAMPLE_COLUMNS // 2
+    return row if len(row) <= SAMPLE_COLUMNS else row[:half] + row[-half:]
 
 
 def first_data_row(layout: Layout) -> int:
@@ -72,7 +78,7 @@ def _title_rows(rows: list[Row]) -> int:
     return used[-1][0] if len(used) == 1 else used[0][0]
 
 
-def _figure_columns(body: list[Row], width: int) -> list[int]:
+def figure_columns(body: list[Row], width: int) -> list[int]:
     def mostly_figures(position: int) -> bool:
         cells = [row[position] for row in body[:25] if position < len(row)]
         known = [cell for cell in cells if cell.lower() not in NOTHING]
@@ -83,13 +89,13 @@ def _figure_columns(body: list[Row], width: int) -> list[int]:
 
 def _names_figures(row: Row, body: list[Row]) -> bool:
     """Whether the row has words above the columns of figures."""
-    above = [row[position] for position in _figure_columns(body, len(row))]
+    above = [row[position] for position in figure_columns(body, len(row))]
     named = [cell for cell in above if cell.lower() not in NOTHING and not FIGURE.fullmatch(cell)]
     return len(named) > len(above) / 2
 
 
 def _is_header(first: Row, body: list[Row]) -> bool:
-    figures = _figure_columns(body, len(first))
+    figures = figure_columns(body, len(first))
     above = [first[position] for position in figures if first[position].lower() not in NOTHING]
     if not body or not all(map(FIGURE.fullmatch, above)):
         return True
@@ -103,17 +109,20 @@ def _is_header(first: Row, body: list[Row]) -> bool:
     ]
     if not above:
         return sum(returns) <= len(others) / 2
-    return _is_scale(above) and not any(returns)
+    names_categories = len(returns) >= 2 and len(body) >= 50
+    return (names_categories or _is_scale(above)) and not any(returns)
 
 
 def _is_scale(cells: Row) -> bool:
     """Years, months, wavelengths or positions, in even steps, are names and not data."""
     if len(cells) > 2 and all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", cell) for cell in cells):
         return cells == sorted(set(cells))
-    values = pd.to_numeric(pd.Series(cells), errors="coerce").to_numpy(float)
+    values = np.array([to_number(cell) for cell in cells])
     steps = np.diff(values)
     years = bool(np.all((values >= 1900) & (values <= 2100)))
-    if len(values) < 2 or steps[0] == 0 or (len(values) == 2 and not years):
+    numbered = cells == [str(position) for position in range(len(cells))]
+    # A few values fall into even steps by chance.
+    if len(values) < (2 if years else 3 if numbered else 5) or steps[0] == 0:
         return False
     return bool(np.allclose(steps, steps[0], rtol=0.2) or (years and np.all(steps > 0)))
 
@@ -135,51 +144,3 @@ def unique_names(labels: Iterable[object]) -> tuple[list[str], list[str]]:
         taken.add(name)
         names.append(name)
     return names, repairs
-
-
-def trim(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Removes empty rows, nameless empty columns, repeated headers and a footer."""
-    if frame.empty or not all(dtype == "str" for dtype in frame.dtypes):
-        return frame, []
-    repairs = []
-    margins = [
-        position
-        for position, name in enumerate(frame.columns)
-        if not name and not frame.iloc[:, position].str.strip().ne("").any()
-    ]
-    if margins:
-        frame = frame.iloc[:, np.delete(np.arange(frame.shape[1]), margins)]
-        repairs.append(f"Ignored {words.count(len(margins), 'empty column')} without a name.")
-    for what, expected in (
-        ("empty row", [""] * frame.shape[1]),
-        ("repeated header", frame.columns),
-    ):
-        if len(matches := _rows_equal_to(frame, expected)):
-            frame = frame.drop(index=matches)
-            repairs.append(f"Skipped {words.count(len(matches), what)}.")
-    while len(frame) > 3 and (note := _footer(frame)):
-        frame = frame.iloc[:-1]
-        repairs.append(f"Left out the closing row '{note[:40]}', which is a total or a note.")
-    return frame.reset_index(drop=True), repairs
-
-
-def _rows_equal_to(frame: pd.DataFrame, expected: Iterable[str]) -> pd.Index:
-    matches = frame.index
-    for position, cell in enumerate(expected):
-        cells = frame.iloc[:, position]
-        matches = matches[(cells if position == 0 else cells[matches]).str.strip() == cell]
-        if matches.empty:
-            break
-    return matches
-
-
-def _footer(frame: pd.DataFrame) -> str | None:
-    last = [cell.strip() for cell in frame.iloc[-1]]
-    position, label = next((position, cell) for position, cell in enumerate(last) if cell)
-    above = frame.iloc[:-1, position]
-    if TOTAL.fullmatch(label) and not above.eq(label).any():
-        return label
-    usual_length = above.head(SAMPLE_ROWS).str.len().max()
-    foreign = FIGURE.fullmatch(above.iloc[0].strip()) or len(label) > usual_length or ":" in label
-    is_note = _filled(last) == 1 < len(last) and position == 0 and " " in label and foreign
-    return label if is_note and not FIGURE.fullmatch(label) else None

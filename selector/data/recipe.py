@@ -3,6 +3,16 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import numpy as np
+
+# Lower-case spellings of "missing": among words, and among numbers or dates.
+BLANKS = ("", "?", "n/a", "#n/a", "null", "nan", "<na>", "\\n")
+NUMBER_BLANKS = (
+    *BLANKS, "na", "n.a.", "none", "nil", "-", "--", "–", "—", ".", "..", "inf", "-inf", "+inf",
+    "infinity", "-infinity", "missing", "unknown", "nat", "#div/0!", "#value!", "#num!", "#ref!",
+    "#name?",
+)  # fmt: skip
+
 
 class Kind(StrEnum):
     NUMBER = "number"
@@ -41,6 +51,16 @@ class Column:
     ordered: bool = False
     fold_case: bool = True
     blanks: tuple[str, ...] = ("",)  # lower-case spellings of "missing"
+    null_level: str | None = None  # the level, such as NA, that pandas.read_csv would blank out
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """What a column was found to hold, and its values when read that way."""
+
+    column: Column
+    values: np.ndarray
+    repairs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,5 +77,5 @@ class Reading:
     decimal: str | None = None
     day_first: bool | None = None
     kinds: dict[str, str] = field(default_factory=dict)
-    orders: dict[str, list[str]] = field(default_factory=dict)  # categories, lowest first
+    orders: dict[str, list[str]] = field(default_factory=dict)  # lowest first; [] is no order
     merge_spellings: bool = True

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from selector import words
-from selector.data import cells, kinds
-from selector.data.files import Cells, Source, read_cells
+from selector.data import cells, figures, kinds, margins, matching
+from selector.data.files import Source, read_cells
+from selector.data.habits import Habits
 from selector.data.recipe import Column, Kind, Layout, Reading, Recipe
 from selector.errors import InputError, unknown
 from selector.tasks import choose
@@ -17,6 +19,7 @@ from selector.tasks import choose
 # By kind: floats with NaN; int32 positions among the levels, with -1; datetime64 with NaT;
 # and for the rest, objects that are str or None.
 Values = dict[str, np.ndarray]
+MOST_REPAIRS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,9 @@ class Table:
 
 
 def is_missing(values: np.ndarray) -> np.ndarray:
-    return values < 0 if values.dtype.kind == "i" else pd.isna(values)
+    if values.dtype.kind in "if":
+        return values < 0 if values.dtype.kind == "i" else np.isnan(values)
+    return np.asarray(pd.isna(values))
 
 
 def read(source: Source, reading: Reading | None = None) -> Table:
@@ -70,31 +75,37 @@ def read(source: Source, reading: Reading | None = None) -> Table:
     reading = replace(
         reading, kinds={name: choose(Kind, kind) for name, kind in reading.kinds.items()}
     )
-    habits = kinds.habits_of(found.frame, reading, found.layout.separator)
+    series = [column for _, column in found.frame.items()]
+    habits = Habits(series, reading, found.layout.separator)
     columns, values, repairs = [], {}, list(found.repairs)
-    for label, series in found.frame.items():
-        name = str(label)
-        guess = kinds.guess(name, series, reading, habits, alone=found.frame.shape[1] <= 2)
-        column = guess.column
-        converted = convert(series, column) if guess.numbers is None else guess.numbers
-        if (dull := _dull_kind(converted)) and name not in reading.kinds:
-            column = Column(name=name, kind=dull)
-            converted = np.where(is_missing(converted), None, convert(series, column))  # type: ignore[call-overload]
+    for name, cells_of_column in zip(found.frame.columns.tolist(), series, strict=True):
+        guess = kinds.guess(name, cells_of_column, habits, alone=len(series) <= 2)
+        column, values[name] = guess.column, guess.values
+        if (dull := _dull_kind(guess.values)) and name not in reading.kinds:
+            only = None if dull is Kind.EMPTY else cells.text_of(cells_of_column.iloc[0])
+            column, values[name] = (
+                Column(name=name, kind=dull),
+                np.full(len(guess.values), only, object),
+            )
+        if found.layout == Layout():  # it came typed, so its blanks are blanks
+            column = replace(column, null_level=None) if column.null_level else column
         columns.append(column)
-        values[name] = converted
         repairs += guess.repairs
+    if len(repairs) > MOST_REPAIRS:
+        rest = len(repairs) - MOST_REPAIRS
+        repairs[MOST_REPAIRS:] = [f"Later columns had {words.count(rest, 'more repair')}."]
     recipe = Recipe(layout=found.layout, columns=tuple(columns))
     return Table(found.frame, values, recipe, tuple(repairs), found.sheets)
 
 
 def convert(series: pd.Series, column: Column) -> np.ndarray:
     if column.kind is Kind.NUMBER:
-        return cells.to_numbers(series, column.decimal)
+        return figures.convert(series, column.decimal)
     if column.kind is Kind.DATE:
         return cells.to_dates(series, column.day_first)
     if column.kind is Kind.CATEGORY:
         return cells.to_codes(series, column.levels, column.fold_case)
-    return cells.to_texts(series).to_numpy(dtype=object, na_value=None)
+    return kinds.as_texts(column.name, column.kind, *cells.spellings(series)).values
 
 
 def _dull_kind(values: np.ndarray) -> Kind | None:
@@ -108,52 +119,35 @@ def _dull_kind(values: np.ndarray) -> Kind | None:
 def replay(source: Source, recipe: Recipe, needed: Sequence[str]) -> Table:
     """Reads new rows by the decisions made at training. Its repairs are the warnings.
 
-    The file's own layout is still found afresh: a model trained on Excel must read a CSV.
+    Only the file's layout may differ: a model trained on Excel must read a CSV.
     """
-    found = read_cells(source, Layout(header=recipe.layout.header))
-    if recipe.layout.sheet in found.sheets and found.layout.sheet != recipe.layout.sheet:
-        found = read_cells(source, Layout(header=recipe.layout.header, sheet=recipe.layout.sheet))
-    given = {cells.spelling_key(name): name for name in found.frame.columns}
-    if recipe.layout.header is False and not isinstance(source, pd.DataFrame):
-        found = _by_position(found, recipe, needed)
-    where = {
-        name: name if name in found.frame.columns else given.get(cells.spelling_key(name))
-        for name in needed
-    }
-    if absent := [name for name, place in where.items() if place is None]:
-        raise InputError(
-            f"The new rows lack {words.quoted(absent, 8)}, which the model needs; add "
-            f"{'that column' if len(absent) == 1 else 'those columns'}, blank if unknown."
-        )
+    found, where = matching.find_columns(source, recipe, needed)
     columns = tuple(column for column in recipe.columns if column.name in where)
-    values, warnings = {}, []
+    values = {}
+    warnings = [note for note in found.repairs if note.startswith(margins.ROWS_LEFT_OUT)]
     for column in columns:
         series = found.frame[where[column.name]]
-        values[column.name] = convert(series, column)
-        warnings += _unreadable(column, series[is_missing(values[column.name])])
+        if column.kind is Kind.NUMBER and (mark := figures.other_decimal(series, column.decimal)):
+            warnings.append(
+                f"'{column.name}' marks decimals with '{mark}' where training had "
+                f"'{column.decimal}', and was read so."
+            )
+            column = replace(column, decimal=mark)
+        values[column.name] = converted = convert(series, column)
+        if column.null_level and isinstance(source, pd.DataFrame) and series.hasnans:
+            converted[series.isna().to_numpy()] = column.levels.index(column.null_level)
+            warnings.append(
+                f"'{column.name}' has blanks, which were read as '{column.null_level}', as pandas "
+                "turns that into a blank when it reads a file."
+            )
+        if (missing := is_missing(converted)).any():
+            warnings += _unreadable(column, series[missing])
     return Table(found.frame, values, Recipe(layout=found.layout, columns=columns), tuple(warnings))
 
 
-def _by_position(found: Cells, recipe: Recipe, needed: Sequence[str]) -> Cells:
-    """Without a header only position names a column, so the count must leave no doubt."""
-    width = found.frame.shape[1]
-    if width == len(needed):
-        return replace(found, frame=found.frame.set_axis(list(needed), axis=1))
-    unused = [column.name for column in recipe.columns if column.name not in needed]
-    last_is_unused = width == len(recipe.columns) - 1 and recipe.columns[-1].name in unused
-    if width == len(recipe.columns) or last_is_unused:
-        return found
-    raise InputError(
-        f"The new rows have no header and {width} columns, where training had "
-        f"{len(recipe.columns)}; give the same columns in the same order, blank if unknown."
-    )
-
-
 def _unreadable(column: Column, lost: pd.Series) -> list[str]:
-    if lost.empty:
-        return []
-    positions, texts = cells.distinct_texts(lost)
-    strange = ~texts.str.lower().isin(column.blanks).to_numpy()
+    positions, texts = cells.spellings(lost)
+    strange = np.array([text.lower() not in column.blanks for text in texts])
     if not strange.any():
         return []
     what = (
@@ -161,5 +155,5 @@ def _unreadable(column: Column, lost: pd.Series) -> list[str]:
     )
     return [
         f"'{column.name}' has {words.count(int(strange[positions].sum()), 'value')} {what} "
-        f"({words.quoted(texts[strange], 4)}), treated as missing."
+        f"({words.quoted(compress(texts, strange), 4)}), treated as missing."
     ]

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from selector import limits, words
-from selector.data import cells
+from selector.data import cells, figures, kinds
 from selector.data.findings import Finding
-from selector.data.recipe import Kind
+from selector.data.recipe import Kind, Layout
 from selector.data.table import Table
 from selector.errors import InputError, unknown
 from selector.tasks import Task
@@ -72,6 +72,9 @@ def settle(
     """The target, the rows that have one, its values in those rows, and what is odd about it."""
     rows = np.flatnonzero(~table.missing(name))
     values = table.values[name][rows]
+    if table.columns[name].kind is Kind.ID and not kinds.named_like_id(name):
+        amounts = cells.to_numbers(pd.Series(values))  # a rank looks like a row number
+        values = values if np.isnan(amounts).any() else amounts
     _refuse_hopeless(table, name, values, task)
     guessed, reason = _guess_task(name, values)
     if task not in (None, guessed):
@@ -79,8 +82,8 @@ def settle(
     findings = []
     if blank := table.rows - len(rows):
         message = (
-            f"'{name}' is blank in {words.count(blank, 'row')}, which were left out. "
-            "Fill in the blanks to use those rows."
+            f"'{name}' is blank in {words.count(blank, 'row')}, which "
+            f"{'was' if blank == 1 else 'were'} left out. Fill in the blanks to use those rows."
         )
         findings.append(Finding("missing_target", (name,), message))
     if (task or guessed) is Task.REGRESSION:
@@ -101,16 +104,16 @@ def settle(
 
 def _refuse_hopeless(table: Table, name: str, values: np.ndarray, task: Task | None) -> None:
     kind, distinct = table.columns[name].kind, len(pd.unique(values))
-    problem = None
+    problem, worded = None, values.dtype.kind != "f"
     if distinct == 0:
         problem = "is empty"
     elif distinct == 1:
         problem = "has only one value, so there is nothing to predict"
     elif kind is Kind.DATE:
         problem = "holds dates; turn them into a number of days to predict them"
-    elif kind is not Kind.NUMBER and distinct >= 0.95 * len(values) and distinct > 2:
+    elif worded and distinct >= 0.95 * len(values) and distinct > 2:
         problem = "has a different value in every row, like a name, so there is no class to learn"
-    elif (kind is not Kind.NUMBER or task is Task.CLASSIFICATION) and distinct > limits.CLASSES:
+    elif (worded or task is Task.CLASSIFICATION) and distinct > limits.CLASSES:
         problem = f"has {distinct:,} different values, past the limit of {limits.CLASSES} classes"
     elif task is Task.CLASSIFICATION and distinct == len(values) > 2:
         problem = "has a different number in every row, which suits regression and not classes"
@@ -159,19 +162,20 @@ def _classes(
     table: Table, name: str, rows: np.ndarray, values: np.ndarray
 ) -> tuple[tuple[Any, ...], tuple[str, ...], np.ndarray]:
     codes, distinct = pd.factorize(values)
-    column, raw = table.columns[name], table.raw[name]
+    column = table.columns[name]
+    firsts = np.unique(codes, return_index=True)[1]
+    originals = table.raw[name].array[rows[firsts]].to_numpy(dtype=object).tolist()
     if column.kind is Kind.CATEGORY:
         names = [column.levels[code] for code in distinct]
     else:
-        names = cells.distinct_texts(pd.Series(distinct))[1].tolist()
+        names = list(map(cells.text_of, originals))
     labels: list[Any] = list(names)
-    if raw.dtype != "str":
-        originals = raw.iloc[rows[np.unique(codes, return_index=True)[1]]].tolist()
-        if all(isinstance(original, int | float) for original in originals):
-            labels = originals
-    elif column.kind is Kind.NUMBER:
+    from_file = table.recipe.layout != Layout()  # its labels are typed as pandas would read them
+    if all(isinstance(original, int | float) for original in originals):
+        labels = originals
+    elif from_file and distinct.dtype.kind == "f" and all(map(figures.PLAIN.fullmatch, names)):
         labels = (distinct if (distinct % 1).any() else distinct.astype(int)).tolist()
-    elif {text.lower() for text in names} == {"true", "false"}:
+    elif from_file and sorted(map(str.lower, names)) == ["false", "true"]:
         labels = [text.lower() == "true" for text in names]
     order = sorted(range(len(labels)), key=labels.__getitem__)
     return tuple(labels[i] for i in order), tuple(names[i] for i in order), np.argsort(order)[codes]
