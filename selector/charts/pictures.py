@@ -1,0 +1,219 @@
+"""Draws what `selector.explain` finds."""
+
+import textwrap
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from selector.charts.theme import (
+    BLUE,
+    DIVERGING,
+    GREY,
+    ORANGE,
+    SYMBOLS,
+    colour,
+    faded,
+    figure,
+    note_sample,
+    safe,
+    some_rows,
+)
+from selector.explain.pictures import Bars, Dots, Grid, Lines, Picture, Surface, Tree
+
+MOST_MARKERS, MOST_LETTERS = 30, 44
+
+
+@singledispatch
+def draw(picture: Picture) -> go.Figure | None:
+    """None where the finding is only a sentence or a table."""
+    return None
+
+
+def _ticks(labels: Sequence[str]) -> dict[str, Any]:
+    """By position, so that labels which look like numbers, or alike, keep their own places."""
+    short = [text if len(text) <= MOST_LETTERS else f"{text[:24]}…{text[-18:]}" for text in labels]
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": list(map(safe, short)),
+        "showgrid": False,
+    }
+
+
+@draw.register
+def _bars(bars: Bars) -> go.Figure:
+    trace = go.Bar(
+        x=bars.values,
+        y=np.arange(len(bars.labels)),
+        orientation="h",
+        marker_color=[BLUE if value >= 0 else ORANGE for value in bars.values],
+        customdata=[safe(label) for label in bars.labels],
+        hovertemplate=f"%{{customdata}}: "
+        f"%{{x:{'.1%' if bars.percent else ',.4~r'}}}<extra></extra>",
+    )
+    if bars.margins is not None:
+        below = bars.margins if bars.overall is None else np.minimum(bars.margins, bars.values)
+        trace.error_x = {"array": bars.margins, "arrayminus": below, "width": 0, "color": GREY}
+    chart = figure(trace, x=bars.axis, height=max(110 + 26 * len(bars.labels), 200))
+    if bars.overall is not None:
+        line = {"dash": "dot", "color": GREY, "width": 1.5}
+        chart.add_shape(
+            x0=bars.overall, x1=bars.overall, y0=0, y1=1, yref="paper", type="line", line=line
+        )
+        chart.add_annotation(
+            x=bars.overall, y=1, yref="paper", yanchor="bottom", text="All rows", showarrow=False
+        )
+    chart.update_xaxes(showgrid=True, tickformat=".3~%" if bars.percent else None)
+    return chart.update_yaxes(autorange="reversed", **_ticks(bars.labels))
+
+
+@draw.register
+def _lines(picture: Lines) -> go.Figure:
+    traces = []
+    for place, line in enumerate(picture.lines):
+        hue = GREY if line.guide else colour(place)
+        if line.band is not None:
+            traces.append(
+                go.Scatter(
+                    x=np.concatenate([line.x, line.x[::-1]]),
+                    y=np.concatenate([line.band[0], line.band[1][::-1]]),
+                    mode="none",
+                    fill="toself",
+                    fillcolor=faded(hue, 0.15),
+                    hoverinfo="skip",
+                    showlegend=False,
+                )
+            )
+        dotted = len(line.x) <= MOST_MARKERS and not line.guide
+        traces.append(
+            go.Scatter(
+                x=line.x,
+                y=line.y,
+                name=safe(line.name),
+                mode="lines+markers" if dotted else "lines",
+                line={"color": hue, "dash": "dot" if line.guide else "solid", "width": 2},
+                marker={"symbol": SYMBOLS[place % len(SYMBOLS)], "size": 7},
+                yhoverformat=".1%" if picture.percent_y else ",.4~r",
+            )
+        )
+    if picture.mark:
+        name, x, y = picture.mark
+        marker = {"color": ORANGE, "size": 13, "symbol": "diamond"}
+        traces.append(go.Scatter(x=[x], y=[y], name=name, mode="markers", marker=marker))
+    chart = figure(*traces, x=picture.x, y=picture.y, showlegend=len(picture.lines) > 1)
+    if picture.log_x:
+        ticks = np.unique(np.concatenate([line.x for line in picture.lines]))
+        chart.update_xaxes(type="log", tickvals=ticks, tickformat=",d")
+    if picture.percent_x:
+        chart.update_xaxes(tickformat=".1~%")
+    return chart.update_yaxes(tickformat=".1~%") if picture.percent_y else chart
+
+
+@draw.register
+def _grid(grid: Grid) -> go.Figure:
+    trace = go.Heatmap(
+        z=grid.values,
+        colorscale=DIVERGING,
+        zmid=0,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        texttemplate="%{z:.2~r}" if len(grid.columns) <= 6 else "",
+        hovertemplate="%{z:.3~r}<extra></extra>",
+    )
+    chart = figure(trace, height=max(100 + 26 * len(grid.rows), 200))
+    chart.update_xaxes(side="top", **_ticks(grid.columns))
+    return chart.update_yaxes(autorange="reversed", **_ticks(grid.rows))
+
+
+@draw.register
+def _dots(dots: Dots) -> go.Figure:
+    rows = some_rows(len(dots.points))
+    x, y = dots.points[rows].T
+    traces = [_surface(dots.surface, len(dots.classes))] if dots.surface else []
+
+    def add(which: np.ndarray | slice, name: str = "", **marker: Any) -> None:
+        traces.append(
+            go.Scatter(
+                x=x[which], y=y[which], mode="markers", name=name, showlegend=bool(name),
+                marker={"size": 6} | marker,
+            )
+        )  # fmt: skip
+
+    if dots.values is None:
+        add(slice(None), color=faded(BLUE, 0.45))
+    elif dots.classes:
+        for code in np.unique(dots.values[rows]):
+            style = {"color": colour(code), "symbol": SYMBOLS[code % len(SYMBOLS)]}
+            add(dots.values[rows] == code, safe(dots.classes[code]), **style)
+    else:
+        edge = {"width": 0.5, "color": "white"}
+        add(slice(None), color=dots.values[rows], coloraxis="coloraxis", line=edge, size=7)
+    if dots.ringed is not None:
+        add(dots.ringed[rows], "Support vector", symbol="circle-open", size=11, color=GREY)
+    chart = figure(
+        *traces, x=dots.x, y=dots.y, height=380 if dots.values is None else 460,
+        coloraxis={"colorscale": "Viridis"},
+    )  # fmt: skip
+    if dots.level is not None:
+        line = {"dash": "dot", "color": GREY}
+        chart.add_shape(
+            x0=0, x1=1, xref="paper", y0=dots.level, y1=dots.level, type="line", line=line
+        )
+    return note_sample(chart, len(rows), len(dots.points))
+
+
+def _surface(surface: Surface, classes: int) -> go.Heatmap:
+    trace = go.Heatmap(x=surface.x, y=surface.y, z=surface.values, hoverinfo="skip")
+    if not classes:
+        return trace.update(coloraxis="coloraxis", opacity=0.75)
+    scale = [
+        [(code + edge) / classes, faded(colour(code), 0.22)]
+        for code in range(classes)
+        for edge in (0, 1)
+    ]
+    return trace.update(colorscale=scale, zmin=-0.5, zmax=classes - 0.5, showscale=False)
+
+
+@draw.register
+def _tree(tree: Tree) -> go.Figure:
+    nodes = tree.nodes
+    children = [
+        [at for at, one in enumerate(nodes) if one.parent == up] for up in range(len(nodes))
+    ]
+    tips = [place for place in range(len(nodes)) if not children[place]]
+    heights = {place: float(rank) for rank, place in enumerate(tips)}
+    chart = figure(height=40 + 72 * len(tips), showlegend=False)
+    for place in reversed(range(len(nodes))):
+        if children[place]:
+            heights[place] = float(np.mean([heights[child] for child in children[place]]))
+    across, down, boxes = [], [], []
+    for place, node in enumerate(nodes):
+        if node.parent is not None:
+            # Branches leave a box from its top or bottom, so none crosses its text.
+            start, end = heights[node.parent], heights[place]
+            across += [node.depth - 1, node.depth - 1, node.depth, None]
+            down += [start, end, end, None]
+        condition = "<br>".join(
+            map(safe, textwrap.wrap(node.condition, 28, max_lines=2, placeholder="…"))
+        )
+        boxes.append(
+            {
+                "x": node.depth,
+                "y": heights[place],
+                "text": f"{condition}<br><b>{safe(node.answer)}</b> · {node.rows:,} rows",
+                "showarrow": False,
+                "font": {"size": 12, "color": "#1B1F24"},
+                "bgcolor": "#F4F6F8",
+                "bordercolor": colour(node.shade),
+                "borderwidth": 2,
+                "borderpad": 4,
+            }
+        )
+    chart.add_scatter(x=across, y=down, mode="lines", line={"color": GREY}, hoverinfo="skip")
+    depth = max(node.depth for node in nodes)
+    chart.update_xaxes(visible=False, range=[-0.5, depth + 0.5])
+    chart.update_yaxes(visible=False, range=[len(tips) - 0.5, -0.5])
+    return chart.update_layout(annotations=boxes)

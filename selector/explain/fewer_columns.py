@@ -1,0 +1,174 @@
+"""Can I use fewer columns? Elimination against PCA, each fitted on a fold's training rows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from sklearn.decomposition import PCA
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.linear_model import Ridge
+
+from selector import algorithms, words
+from selector.algorithms.declaration import Inputs
+from selector.data.recipe import Column, Kind
+from selector.explain.pictures import Line, Lines, Picture
+from selector.explain.study import Study, how_measured, is_costly, narrowed, settled, short_course
+from selector.models.candidate import Candidate
+from selector.models.learner import Lesson, Material, prepare
+from selector.race import statistics, trial
+from selector.race.folds import Course
+from selector.race.scoring import Entry
+from selector.race.trial import Trial
+
+STEPS, FEWER_STEPS, MOST_KEPT = 6, 4, 200
+JUDGE_ROWS, JUDGE_TREES = 1_500, 12
+
+Runs = dict[int, tuple[Trial, list[str]]]  # by size, with the columns kept
+Versions = Iterator[tuple[int, Material, list[str]]]
+Way = Callable[[Material, Lesson, Candidate, list[int]], Versions]
+
+
+def fewer_columns(study: Study) -> Picture:
+    names, entry = list(study.problem.values), study.parts[0][0]
+    if len(names) == 1:
+        return Picture(reading=f"No: '{names[0]}' is the only column that the model uses.")
+    scorer, candidate = study.view(short_course), settled(entry)
+    course, metric = scorer.course, scorer.metric
+    steps = FEWER_STEPS if is_costly(study, course) else STEPS
+    ladder = np.geomspace(1, min(len(names), MOST_KEPT), steps + 1)[:-1].round().astype(int)
+    sizes = sorted(set(ladder.tolist()) - {len(names)})
+    folds = range(len(course.folds))
+    calls = [(way, candidate, fold, sizes) for way in (_eliminate, _extract) for fold in folds]
+    runs = study.on_workers(_try, course, calls)
+    eliminated, extracted = (
+        {
+            size: scorer.entry(candidate, [fold[size][0] for fold in part])
+            for size in sorted(set.intersection(*map(set, part)))
+        }
+        for part in (runs[: len(folds)], runs[len(folds) :])
+    )
+    whole = eliminated[len(names)]
+    lines = [
+        Line(name, np.array(list(curve)), np.array([one.score for one in curve.values()]))
+        for name, curve in (("Best columns kept", eliminated), ("PCA components", extracted))
+    ]
+    lines.append(
+        Line("All columns", np.array([1, len(names)]), np.full(2, whole.score), guide=True)
+    )
+    kept = {size: columns for size, (_, columns) in runs[0].items()}
+    blend = f" This is for the blend's main member, {entry.algorithm.name}."
+    return Lines(
+        lines=lines,
+        x="Columns, or components",
+        y=words.capitalised(metric.name),
+        percent_y="accuracy" in metric.id,
+        log_x=True,
+        reading=_answer(study, eliminated, extracted, kept),
+        note=f"{how_measured(study, len(course.tested))} Columns are chosen, and components found, "
+        "from training rows alone. A component mixes all columns, so PCA saves no collecting."
+        + (blend if study.entry.members else ""),
+        table=pd.DataFrame(
+            {
+                "Columns": sizes,
+                words.capitalised(metric.name): [metric.show(eliminated[s].score) for s in sizes],
+                "Kept in the first fold": [", ".join(kept[size]) for size in sizes],
+            }
+        ),
+    )
+
+
+def _answer(
+    study: Study,
+    eliminated: dict[int, Entry],
+    extracted: dict[int, Entry],
+    kept: dict[int, list[str]],
+) -> str:
+    scorer, every = study.view(short_course), max(eliminated)
+    whole, show = eliminated[every], scorer.metric.show
+    if statistics.compare(whole, scorer.baseline, scorer.course).ahead < 0.9:
+        return (
+            "It cannot be told: even with every column, this model is not clearly above guessing."
+        )
+
+    def fewest(curve: dict[int, Entry]) -> int:
+        least = whole.skill.value - 2 * statistics.EQUIVALENT
+        return next((size for size, one in curve.items() if one.skill.value >= least), every)
+
+    columns, components = fewest(eliminated), fewest(extracted)
+    pca = (
+        f"PCA matches all columns with {words.count(components, 'component')}"
+        if components < every
+        else "PCA falls short at every size tried"
+    )
+    against = f"{show(whole.score)} with all {every:,}"
+    if columns < every:
+        named = f" ({words.quoted(kept[columns])})" if columns <= 5 else ""
+        return (
+            f"Yes, at little or no cost: with {words.count(columns, 'column')}{named}, "
+            f"{scorer.metric.name} is {show(eliminated[columns].score)}, against {against}; {pca}."
+        )
+    most = sorted(eliminated)[-2]
+    return (
+        f"Only at a price: with {words.count(most, 'column')}, {scorer.metric.name} is "
+        f"{show(eliminated[most].score)}, against {against}; {pca}."
+    )
+
+
+def _try(course: Course, way: Way, candidate: Candidate, fold: int, sizes: list[int]) -> Runs:
+    # Scaled, dense and with text as topics, which both the judge and PCA need.
+    plain = Candidate(algorithms.linear.BASELINE.id, Inputs.TAMED, scale=candidate.scale)
+    lesson = prepare(course.material, plain, course.folds[fold].train)
+    return {
+        size: (trial.run(replace(course, material=one), candidate, (fold,), len(one.y), 0), names)
+        for size, one, names in way(course.material, lesson, candidate, sizes)
+    }
+
+
+def _eliminate(
+    material: Material, lesson: Lesson, candidate: Candidate, sizes: list[int]
+) -> Versions:
+    """Drops the weakest columns, never more than half at once, and weighs the rest again."""
+    owners = np.array([name for name, _ in lesson.learner.features(material.columns)])
+    kept = [column.name for column in material.columns]
+    yield len(kept), material, kept
+    for size in reversed(sizes):
+        while len(kept) > size:
+            weights = _weigh(lesson, owners, kept, candidate.algorithm.traits.curves)
+            kept = sorted(kept, key=lambda name: -weights.get(name, 0))[: max(size, len(kept) // 2)]
+        fewer = narrowed(material, kept)
+        fewer.texts = {name: text for name, text in material.texts.items() if name in kept}
+        yield size, fewer, kept
+
+
+def _weigh(lesson: Lesson, owners: np.ndarray, kept: list[str], curves: bool) -> dict[str, float]:
+    """By a quick judge that sees what the algorithm can: a small forest, or a straight line."""
+    used, setup = np.isin(owners, kept), lesson.setup
+    if not used.any():
+        return {}
+    matrix, y = lesson.matrix[:JUDGE_ROWS, used], lesson.y[:JUDGE_ROWS]
+    codes, names = pd.factorize(owners[used])
+    if curves:
+        forest = (ExtraTreesClassifier if setup.classifying else ExtraTreesRegressor)(
+            JUDGE_TREES, min_samples_leaf=5 if len(y) > 200 else 2, max_features=0.33,
+            random_state=setup.seed,
+        )  # fmt: skip
+        weights = np.bincount(codes, forest.fit(matrix, y).feature_importances_)
+    else:
+        goals = np.eye(setup.classes)[y] if setup.classifying else y
+        slopes = np.atleast_2d(Ridge(alpha=10.0).fit(matrix, goals).coef_)
+        places = pd.Series(codes).groupby(codes).indices.values()
+        weights = np.array([(matrix[:, at] @ slopes[:, at].T).var(axis=0).sum() for at in places])
+    return dict(zip(names, weights, strict=True))
+
+
+def _extract(material: Material, lesson: Lesson, _: Candidate, sizes: list[int]) -> Versions:
+    most = min(max(sizes), *lesson.matrix.shape)
+    pca = PCA(most, random_state=material.seed).fit(lesson.matrix)
+    components = pca.transform(lesson.matrix_of(material, np.arange(len(material.y))))
+    for size in (size for size in sizes if size <= most):
+        # The leading space keeps these names apart from the clock's.
+        values = {f" {place}": components[:, place].astype(float) for place in range(size)}
+        bare = narrowed(material, ())
+        columns = [Column(name=name, kind=Kind.NUMBER) for name in values]
+        yield size, replace(bare, columns=columns, values=bare.values | values), []

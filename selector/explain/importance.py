@@ -1,0 +1,158 @@
+"""Which columns matter: how much worse the model does on unseen rows when one is shuffled."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from selector import words
+from selector.data import sample as sampling
+from selector.data.table import Values
+from selector.explain.pictures import Bars
+from selector.explain.study import (
+    Study,
+    by_strength,
+    fold_models,
+    how_measured,
+    short_course,
+    values_at,
+)
+from selector.models.encoding import Matrix
+from selector.models.model import Model
+from selector.race.folds import Course
+from selector.race.metrics import Answers, Metric, Scored
+from selector.tasks import Task
+
+MOST_COLUMNS, MOST_SHOWN = 80, 15
+SECONDS = 0.4  # of predicted work, which sets how many rows and shuffles there are
+FEWEST_ROWS, MOST_ROWS, MOST_SHUFFLES = 120, 2_000, 5
+MOST_CELLS = 8_000_000
+
+
+def _right_chance(answers: Answers) -> Scored:
+    chances = answers.estimates[np.arange(len(answers.truth)), answers.truth]
+    return float(chances.mean()), chances - chances.mean()
+
+
+# Accuracy and F1 move in jumps, too coarse to show what one column of many adds.
+RIGHT_CHANCE = Metric(
+    "right_chance", "the chance given to the right class", Task.CLASSIFICATION, "", _right_chance
+)
+
+
+def affordable_rows(study: Study) -> int:
+    """How many rows can be predicted in a moment, by past performance."""
+    _, seconds = study.predicted_seconds(study.view(short_course).course)
+    return int(
+        min(1000 * SECONDS / max(seconds, 1e-6), MOST_CELLS / study.found.advice.profile.width)
+    )
+
+
+def importance(study: Study) -> Bars:
+    scorer = study.view(short_course)
+    course, metric = scorer.course, scorer.metric
+    if study.target.classifying and metric.id != "roc_auc":
+        metric = RIGHT_CHANCE
+    names = _worth_testing(course)
+    each = affordable_rows(study) // len(names)
+    tests = [
+        _some(course, fold.test, int(np.clip(each, FEWEST_ROWS, MOST_ROWS)) // len(course.folds))
+        for fold in course.folds
+    ]
+    truth = course.material.y[np.concatenate(tests)]
+    shuffles = int(np.clip(each // len(truth), 1, MOST_SHUFFLES))
+    calls = [
+        (model, values_at(course.material.values, test), names, shuffles, course.material.seed)
+        for model, test in zip(study.view(fold_models), tests, strict=True)
+    ]
+    intact, shuffled = zip(*study.on_workers(_shuffle_each, None, calls), strict=True)
+    folds = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
+    answers = Answers(truth, np.concatenate(intact), truth, folds, study.target.positive)
+    score, influence = metric.measure(answers)
+    scores, margins = np.zeros(len(names)), np.zeros(len(names))
+    for place, tries in enumerate(np.concatenate(shuffled, axis=2)):
+        worse, pulls = zip(
+            *(metric.measure(replace(answers, estimates=e)) for e in tries), strict=True
+        )
+        scores[place] = np.mean(worse)
+        margins[place] = 2 * np.std(np.mean(pulls, axis=0) - influence) / len(truth) ** 0.5
+    losses = (scores - score) * (1 if metric.is_error else -1)
+    order = np.argsort(-losses, kind="stable")
+    clear = [names[place] for place in order if losses[place] > margins[place] + 1e-12]
+    show = (lambda chance: f"{chance:.1%}") if metric is RIGHT_CHANCE else metric.show
+    if clear:
+        rest = f"; after it, on {words.quoted(clear[1:3])}" if len(clear) > 1 else ""
+        reading = (
+            f"The model leans most on '{clear[0]}': with that column shuffled, {metric.name} goes "
+            f"from {show(score)} to {show(scores[names.index(clear[0])])}{rest}."
+        )
+    else:
+        reading = "No single column clearly matters: shuffling any one changes little."
+    note = f"{how_measured(study, len(truth))} Columns that say the same can hide each other."
+    if len(names) < len(course.material.columns):
+        note += f" Only the {len(names)} columns most related to the target were tried."
+    axis = f"{'Rise' if metric.is_error else 'Fall'} in {metric.name} when shuffled"
+    shown = order[:MOST_SHOWN]
+    return Bars(
+        labels=[names[place] for place in shown],
+        values=losses[shown],
+        margins=margins[shown],
+        axis=axis,
+        percent=metric is RIGHT_CHANCE,
+        reading=reading,
+        note=note,
+        table=pd.DataFrame({"Column": [names[place] for place in order], axis: losses[order]}),
+    )
+
+
+def _worth_testing(course: Course) -> list[str]:
+    material, train = course.material, course.folds[0].train[: sampling.ROWS]
+    if len(material.values) <= MOST_COLUMNS:
+        return list(material.values)
+    sample = sampling.draw(values_at(material.values, train), material.y[train], material.classes)
+    names = by_strength(sample)
+    # A code's size means nothing, so strength cannot judge categories and text.
+    coded = [name for name, is_coded in zip(sample.names, sample.coded, strict=True) if is_coded]
+    return list(dict.fromkeys(names[: MOST_COLUMNS // 2] + coded[: MOST_COLUMNS // 4] + names))[
+        :MOST_COLUMNS
+    ]
+
+
+def _some(course: Course, rows: np.ndarray, most: int) -> np.ndarray:
+    """Taken from each class in turn, so that a rare one is not lost."""
+    rows = np.random.default_rng(course.material.seed).permutation(rows)
+    if course.material.classes:
+        y = course.material.y[rows]
+        rows = rows[np.argsort(pd.Series(y).groupby(y).cumcount().to_numpy(), kind="stable")]
+    return rows[:most]
+
+
+def _shuffle_each(
+    _: None, model: Model, values: Values, names: list[str], shuffles: int, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The predictions as they are, and by column and shuffle. The rows are encoded only once."""
+    intact = model.estimate(values)
+    random, rows = np.random.default_rng(seed), len(intact)
+    donors = np.concatenate([random.permutation(rows) for _ in range(shuffles)])
+    again = np.tile(np.arange(rows), shuffles)
+    repeated = values_at(values, again)
+    total = np.zeros((len(names), len(again), *intact.shape[1:]))
+    for member in model.members:
+        learner = member.learner
+        matrix = learner.matrix(values)
+        own, other = matrix[again], matrix[donors]
+        owners = np.array([name for name, _ in learner.features(model.recipe.columns)])
+        for place, name in enumerate(names):
+            output = learner.output(_mixed(own, other, owners == name))
+            output = learner.scale.back(
+                output, repeated | {name: values[name][donors]}, slice(None)
+            )
+            total[place] += member.weight * member.calibration.apply(output)
+    return intact, total.reshape(len(names), shuffles, *intact.shape)
+
+
+def _mixed(own: Matrix, other: Matrix, swapped: np.ndarray) -> Matrix:
+    if sparse.issparse(own):
+        return (own.multiply(~swapped) + other.multiply(swapped)).tocsr()
+    return np.where(swapped, other, own)

@@ -1,0 +1,93 @@
+"""Models that keep rows: the support vectors, and a row's nearest neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.pipeline import Pipeline
+
+from selector import words
+from selector.explain.inside.fitted import core, fold_learner
+from selector.explain.pictures import Dots, Picture
+from selector.explain.study import (
+    Study,
+    fold_models,
+    in_own_terms,
+    rows_table,
+    short_course,
+    values_at,
+)
+from selector.models.encoding import Matrix
+
+MOST_DOTS, MOST_OFFERED = 800, 300
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Neighbours(Picture):
+    offered: list[int]  # the unseen rows that can be asked about, numbered from 1
+
+
+def support_vectors(study: Study) -> Dots:
+    course, learner = study.view(short_course).course, fold_learner(study)
+    machine, train = core(learner.estimator), course.folds[0].train
+    rows, kept = machine.shape_fit_[0], len(machine.support_)
+    some = train[: min(rows, MOST_DOTS)]
+    matrix = learner.matrix(values_at(course.material.values, some))
+    (points,) = study.on_workers(_flattened, None, [(matrix,)])
+    why = "lie near or beyond the boundary" if study.target.classifying else "it fits least closely"
+    return Dots(
+        points=points,
+        x="Main direction of the columns",
+        y="Second direction",
+        values=course.material.y[some],
+        classes=study.target.names,
+        ringed=np.isin(np.arange(len(some)), machine.support_),
+        reading=f"The model rests on {kept:,} of its {rows:,} training rows "
+        f"({words.percent(kept / rows)}): the ringed support vectors, which {why}.",
+        note=f"{len(some):,} of one fold's training rows, flattened to two directions by PCA.",
+    )
+
+
+def _flattened(_: None, matrix: Matrix) -> np.ndarray:
+    padded = np.column_stack([matrix, np.zeros(len(matrix))])  # one column alone has no second
+    return np.asarray(PCA(2, random_state=0).fit_transform(padded))
+
+
+def neighbours(study: Study, row: int | None = None) -> Neighbours:
+    """Of an unseen row, by its number in the table."""
+    course, problem, target = study.view(short_course).course, study.problem, study.target
+    model, learner, fold = study.view(fold_models)[0], fold_learner(study), course.folds[0]
+    in_table = problem.rows[course.rows]
+    tested = np.sort(fold.test)[:MOST_OFFERED]
+    offered = (in_table[tested] + 1).tolist()
+    asked = tested[[offered.index(row) if row else 0]]
+    values = values_at(course.material.values, asked)
+    matrix = learner.matrix(values)
+    if isinstance(learner.estimator, Pipeline):
+        matrix = learner.estimator[:-1].transform(matrix)
+    (distances,), (places,) = core(learner.estimator).kneighbors(matrix)
+    near, estimate = fold.train[places], model.estimate(values)
+    y = course.material.y
+    if target.classifying:
+        said = int(model.decide(estimate)[0])
+        verdict = (
+            f"{np.sum(y[near] == said)} are '{target.names[said]}', which it predicts; it really "
+            f"is '{target.names[y[asked[0]]]}'"
+        )
+    else:
+        verdict = (
+            f"the '{target.name}' runs from {words.amount(y[near].min())} to "
+            f"{words.amount(y[near].max())}; it predicts {words.amount(estimate[0])}, and the "
+            f"truth is {words.amount(y[asked[0]])}"
+        )
+    rows = np.concatenate([asked, near])
+    leading = {
+        "Distance": np.append(0, distances).round(2),
+        "Really": in_own_terms(target, y[rows]),
+    }
+    return Neighbours(
+        offered=offered,
+        reading=f"Of the {len(near)} rows most like row {in_table[asked[0]] + 1}, {verdict}.",
+        note="The first line is the unseen row, and the rest are its neighbours, nearest first.",
+        table=rows_table(problem, in_table[rows], leading),
+    )

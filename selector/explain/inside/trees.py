@@ -1,0 +1,149 @@
+"""A decision tree, drawn and as rules, in the user's own columns and units."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from selector import words
+from selector.explain.inside.fitted import ON_ALL_ROWS, final_learner
+from selector.explain.pictures import Node, Picture, Tree
+from selector.explain.study import Study, final_model, shown
+from selector.models.candidate import Scale
+
+DRAWN_DEPTH, MOST_RULES = 3, 300
+BLANK_SPLIT = 1e38  # beyond every value: such a split only asks whether the cell is blank
+
+
+@dataclass(frozen=True)
+class Range:
+    """What the way to a node allows of one feature."""
+
+    above: float = -np.inf
+    up_to: float = np.inf
+    blank: bool = True
+
+
+@dataclass(frozen=True)
+class Way:
+    parent: int | None
+    depth: int
+    ranges: dict[int, Range]
+    last: tuple[int, Range] | None = None  # the question just answered
+
+
+def _ways(fitted: Any) -> dict[int, Way]:
+    """To every node. scikit-learn numbers a parent before its children."""
+    ways = {0: Way(None, 0, {})}
+    left, right, blank_left = fitted.children_left, fitted.children_right, fitted.missing_go_to_left
+    for node in np.flatnonzero(left >= 0).tolist():
+        way, feature, cut = ways[node], int(fitted.feature[node]), float(fitted.threshold[node])
+        before = way.ranges.get(feature, Range())
+        for child, side in (
+            (left[node], Range(up_to=cut, blank=bool(blank_left[node]))),
+            (right[node], Range(above=cut, blank=not blank_left[node])),
+        ):
+            both = Range(
+                max(before.above, side.above),
+                min(before.up_to, side.up_to),
+                before.blank and side.blank,
+            )
+            ways[int(child)] = Way(
+                node, way.depth + 1, way.ranges | {feature: both}, (feature, side)
+            )
+    return dict(sorted(ways.items()))
+
+
+class _Wording:
+    def __init__(self, study: Study) -> None:
+        self.study, self.model = study, study.view(final_model)
+        self.learner = final_learner(study)
+        self.features = self.learner.features(study.problem.columns)
+        self.values = self.learner.estimator.tree_.value
+
+    def condition(self, feature: int, allowed: Range) -> str:
+        encoder, (name, label) = self.learner.encoder, self.features[feature]
+        ticks = sum(len(kept) for _, kept in encoder.spread_out)
+        if feature >= len(encoder.numbers) + ticks:
+            return _between(label, allowed, "")
+        if feature >= len(encoder.numbers):
+            level = label.removeprefix(f"{name} is ")
+            return label if allowed.above > 0 else f"{name} is not {level}"
+        if allowed.above >= BLANK_SPLIT:
+            return f"{label} is blank"
+        if allowed.above == -np.inf and allowed.up_to >= BLANK_SPLIT:
+            return f"{label} is not blank"
+        blank = " or blank" if allowed.blank and name not in self.model.never_blank else ""
+        if levels := self.study.problem.table.columns[name].levels:
+            kept = [one for at, one in enumerate(levels) if allowed.above < at <= allowed.up_to]
+            span = " or ".join(kept) if len(kept) < 3 else f"{kept[0]} to {kept[-1]}"
+            return f"{name} is {span}{blank}"
+        part = encoder.numbers[feature][1]
+        if part in ("month", "weekday", "day of month", "day of year"):  # people count from 1
+            allowed = replace(allowed, above=allowed.above + 1, up_to=allowed.up_to + 1)
+        return _between(name if part == "time" else label, allowed, part) + blank
+
+    def answer(self, node: int) -> tuple[str, int]:
+        target, value = self.study.target, self.values[node]
+        if target.classifying:
+            code = int(self.model.decide(value)[0])
+            return f"{target.names[code]} ({words.percent(value[0, code])})", code
+        if self.learner.scale.kind is Scale.DETRENDED:
+            return f"trend {'+' if value[0, 0] >= 0 else '−'} {words.amount(abs(value[0, 0]))}", 0
+        number = self.learner.scale.back(value[0], {}, slice(None))
+        return words.amount(self.model.members[0].calibration.apply(number)[0]), 0
+
+
+def _between(label: str, allowed: Range, part: str) -> str:
+    def edge(cut: float) -> str:
+        if part == "time":
+            return shown(np.datetime64(round(cut * 24 * 60), "m"))
+        return np.format_float_positional(cut, precision=6, fractional=False, trim="-")
+
+    limits = [
+        f"{sign} {edge(cut)}"
+        for sign, cut in ((">", allowed.above), ("≤", allowed.up_to))
+        if abs(cut) < BLANK_SPLIT
+    ]
+    return f"{label} {' and '.join(limits)}"
+
+
+def tree(study: Study) -> Picture:
+    fitted, say = final_learner(study).estimator.tree_, _Wording(study)
+    ways, sizes = _ways(fitted), fitted.n_node_samples
+    if len(ways) == 1:
+        return Picture(
+            reading=f"No question was worth asking, so the tree always answers {say.answer(0)[0]}."
+        )
+    drawn = [node for node, way in ways.items() if way.depth <= DRAWN_DEPTH]
+    nodes = []
+    for node in drawn:
+        way, (answer, shade) = ways[node], say.answer(node)
+        parent = None if way.parent is None else drawn.index(way.parent)
+        condition = say.condition(*way.last) if way.last else "All rows"
+        nodes.append(Node(parent, way.depth, condition, answer, int(sizes[node]), shade))
+    leaves = sorted(np.flatnonzero(fitted.children_left < 0).tolist(), key=lambda n: -sizes[n])
+    listed = leaves[:MOST_RULES]
+    rules = {
+        "Predict": [say.answer(leaf)[0] for leaf in listed],
+        "Rows": sizes[listed],
+        "If": [
+            ", and ".join(say.condition(*pair) for pair in ways[leaf].ranges.items())
+            for leaf in listed
+        ],
+    }
+    note = ON_ALL_ROWS
+    if fitted.max_depth > DRAWN_DEPTH:
+        note += f" The first {DRAWN_DEPTH} of its {fitted.max_depth} levels are drawn."
+    if len(listed) < len(leaves):
+        note += f" The table holds the {len(listed)} rules that cover most rows."
+    if study.target.classifying:
+        note += " In brackets is the share of those rows that have that class."
+    return Tree(
+        nodes=nodes,
+        reading=f"Follow a row from left to right: the tree first asks about "
+        f"'{say.features[fitted.feature[0]][0]}', and ends in one of {len(leaves):,} rules.",
+        note=note,
+        table=pd.DataFrame(rules),
+    )

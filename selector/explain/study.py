@@ -1,0 +1,236 @@
+"""One entry under examination, with the refitted models that several views share."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from selector import words
+from selector.data import sample as sampling
+from selector.data.problem import Problem
+from selector.data.recipe import Kind
+from selector.data.table import Values
+from selector.data.target import Target
+from selector.errors import InputError
+from selector.models.candidate import Candidate
+from selector.models.learner import Learner, Material, prepare
+from selector.models.model import Member, Model
+from selector.race import fitting
+from selector.race.folds import Course, Fold
+from selector.race.scoring import Entry, Scorer
+from selector.race.supervised import Supervised
+from selector.workers.job import Control
+from selector.workers.lane import TaskFailed
+
+Result = TypeVar("Result")
+
+MOST_ROWS, MOST_TEXTS, MOST_CELLS = 10_000, 6_000, 1_500_000
+ENOUGH_TESTED, ENOUGH_RARE = 500, 50
+COSTLY_SECONDS = 0.25  # for one fit; beyond it, half as many tested rows must do
+MOST_SHOWN_COLUMNS = 30
+MOST_REMEMBERED = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    found: Supervised
+    entry: Entry
+    control: Control
+    _views: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, found: Supervised, entry: Entry | None = None) -> "Study":
+        return cls(found, entry or found.chosen, Control(found.scheduler))
+
+    @property
+    def problem(self) -> Problem:
+        return self.found.problem
+
+    @property
+    def target(self) -> Target:
+        return self.problem.target
+
+    @property
+    def parts(self) -> tuple[tuple[Entry, float], ...]:
+        """A blend's members, heaviest first, or the entry alone."""
+        return self.entry.members or ((self.entry, 1.0),)
+
+    @property
+    def tested_rows(self) -> np.ndarray:
+        """Where each held-out prediction's row stands in the table."""
+        course = self.found.scorer.course
+        return self.problem.rows[course.rows[course.tested]]
+
+    def predicted_seconds(self, course: Course) -> tuple[float, float]:
+        """To fit one fold, and to predict 1,000 rows. The clock would make views vary by load."""
+        advice, candidates = self.found.advice, [part.candidate for part, _ in self.parts]
+        fit, predict = advice.history.seconds(advice.profile, course.train_rows, candidates)
+        return float(fit.sum()), float(predict.sum())
+
+    def view(self, function: Callable[..., Result], *choices: Hashable) -> Result:
+        """`function(self, *choices)`, computed on first asking."""
+        key = (function, choices)
+        found: Result = self._views.pop(key) if key in self._views else function(self, *choices)
+        self._views[key] = found
+        if len(self._views) > MOST_REMEMBERED:
+            del self._views[next(iter(self._views))]
+        return found
+
+    def on_workers(
+        self, function: Callable[..., Result], shared: object, calls: Iterable[tuple[Any, ...]]
+    ) -> list[Result]:
+        try:
+            return self.control.compute_all(
+                function, shared, calls, timeout=fitting.LONGEST_SECONDS
+            )
+        except TaskFailed as failure:
+            name = words.capitalised(self.entry.algorithm.name)
+            raise InputError(
+                f"{name} {failure} in this view; try other settings, or another algorithm."
+            ) from None
+
+
+def settled(entry: Entry) -> Candidate:
+    """With the number of rounds that it was measured at, so that it need not be found again."""
+    if entry.rounds is None:
+        return entry.candidate
+    # Not through `changed`, which would forget a number that happens to be the default.
+    settings = entry.candidate.settings | {"rounds": entry.rounds}
+    return replace(entry.candidate, changes=tuple(sorted(settings.items())))
+
+
+def short_course(study: Study) -> Scorer:
+    """The race's first folds, on few enough rows to refit many times."""
+    course, problem = study.found.scorer.course, study.problem
+    most = min(MOST_ROWS, max(MOST_CELLS // study.found.advice.profile.width, 1_000))
+    if any(column.kind is Kind.TEXT for column in problem.columns):
+        most = min(most, MOST_TEXTS)
+    if study.target.classifying:
+        rare_share = 1 - np.bincount(problem.y).max() / len(problem.y)
+        most = max(most, int(5 * ENOUGH_RARE / rare_share))
+    if len(course.rows) > most:
+        course = _thinned(course, most)
+    return first_folds(study, course)
+
+
+def is_costly(study: Study, course: Course) -> bool:
+    return study.predicted_seconds(course)[0] > COSTLY_SECONDS
+
+
+def first_folds(study: Study, course: Course) -> Scorer:
+    """Only as many as it takes to test enough rows."""
+    enough = ENOUGH_TESTED / (2 if is_costly(study, course) else 1)
+    folds: list[Fold] = []
+    for fold in course.folds:
+        folds.append(fold)
+        truth = course.material.y[np.concatenate([one.test for one in folds])]
+        rare = len(truth) - np.bincount(truth).max() if study.target.classifying else len(truth)
+        if len(truth) >= enough and rare >= ENOUGH_RARE:
+            break
+    return replace(study.found.scorer, course=replace(course, folds=tuple(folds)))
+
+
+def _thinned(course: Course, most: int) -> Course:
+    """A sample of the rows, each on the same side of every split as before."""
+    material = course.material
+    kept = np.zeros(len(course.rows), bool)
+    kept[np.random.default_rng(material.seed).choice(len(kept), most, replace=False)] = True
+    for fold in course.folds:
+        kept[fold.train[: material.classes]] = kept[fold.test[:1]] = True  # one of each class
+    place = kept.cumsum() - 1
+    folds = tuple(
+        Fold(place[fold.train[kept[fold.train]]], place[fold.test[kept[fold.test]]])
+        for fold in course.folds
+    )
+    return Course(material.subset(np.flatnonzero(kept)), folds, course.rows[kept])
+
+
+def how_measured(study: Study, tested: int) -> str:
+    rows, every = len(study.view(short_course).course.rows), len(study.problem.y)
+    sample = f", within a sample of {rows:,} of your {every:,}" if rows < every else ""
+    return f"Measured on {tested:,} rows that the model had not seen{sample}."
+
+
+def final_model(study: Study) -> Model:
+    """Fitted on all rows: the one that would be taken away."""
+    return fitting.fit(study.entry, study.problem, study.found.scorer, study.control)
+
+
+def fold_models(study: Study) -> list[Model]:
+    """One for each fold of the short course."""
+    course = study.view(short_course).course
+    return refit(study, course.material, course.folds)
+
+
+def refit(study: Study, material: Material, folds: Iterable[Fold]) -> list[Model]:
+    parts = study.parts
+    calls = [(settled(part), fold.train) for fold in folds for part, _ in parts]
+    learners = study.on_workers(_fit, material, calls)
+    return [
+        Model(
+            algorithm_id=study.entry.algorithm.id,
+            recipe=replace(study.problem.table.recipe, columns=tuple(material.columns)),
+            inputs=tuple(material.values),
+            never_blank=(),
+            target=study.target,
+            members=tuple(
+                Member(part.algorithm.id, learner, part.calibration, weight)
+                for (part, weight), learner in zip(parts, learners[start:], strict=False)
+            ),
+            cutoffs=study.entry.cutoffs,
+        )
+        for start in range(0, len(learners), len(parts))
+    ]
+
+
+def _fit(material: Material, candidate: Candidate, train: np.ndarray) -> Learner:
+    return prepare(material, candidate, train[: candidate.algorithm.traits.most_rows]).fit()
+
+
+def narrowed(material: Material, names: Iterable[str]) -> Material:
+    """Only these columns are inputs. The clock stays at hand, for taking a trend out."""
+    kept = set(names)
+    return replace(
+        material,
+        columns=[column for column in material.columns if column.name in kept],
+        values={n: v for n, v in material.values.items() if n in kept or n == material.clock},
+        _encoded={},
+    )
+
+
+def values_at(values: Values, rows: np.ndarray) -> Values:
+    return {name: column[rows] for name, column in values.items()}
+
+
+def by_strength(sample: sampling.Sample) -> list[str]:
+    """The columns, from the one that goes most closely with the target on its own."""
+    strengths = sampling.strength(sample.matrix, sample.y, sample.classes)
+    return [sample.names[place] for place in np.argsort(-strengths, kind="stable")]
+
+
+def rows_table(problem: Problem, rows: np.ndarray, leading: dict[str, Any]) -> pd.DataFrame:
+    """These rows of the table, numbered from 1, after the leading columns."""
+    table = problem.table
+    names = [
+        name
+        for name, column in table.columns.items()
+        if name != problem.target.name and (column.kind.informative or column.kind is Kind.ID)
+    ]
+    cells = {name: table.series(name).array[rows] for name in names[:MOST_SHOWN_COLUMNS]}
+    # No column's name ends in a space, so this keeps ours apart from the user's.
+    ours = {f"{n} " if n in cells else n: v for n, v in ({"Row": rows + 1} | leading).items()}
+    return pd.DataFrame(ours | cells)
+
+
+def in_own_terms(target: Target, y: np.ndarray) -> np.ndarray:
+    return np.array(target.names)[y] if target.classifying else y
+
+
+def shown(value: np.generic) -> str:
+    """A number or a date in a sentence. A year gets no comma."""
+    if isinstance(value, np.datetime64):
+        return str(np.datetime_as_string(value, unit="auto"))[:16].replace("T", " ")
+    number = float(value.item())
+    return f"{number:.0f}" if number % 1 == 0 and abs(number) < 10_000 else words.amount(number)

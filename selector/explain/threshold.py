@@ -1,0 +1,110 @@
+"""With two classes: what follows from saying "yes" above one probability or another."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from selector import words
+from selector.errors import InputError
+from selector.explain.pictures import Line, Lines
+from selector.explain.study import Study
+from selector.models import calibration
+from selector.race.metrics import Answers
+from selector.race.scoring import Entry, Scorer, Skill
+
+
+@dataclass(frozen=True)
+class Outcome:
+    threshold: float
+    found: int
+    missed: int
+    false_alarms: int
+    cleared: int
+
+    def cost(self, of_miss: float, of_alarm: float) -> float:
+        return self.missed * of_miss + self.false_alarms * of_alarm
+
+
+def current(entry: Entry) -> float:
+    return 0.5 if entry.cutoffs is None else float(entry.cutoffs[entry.answers.positive])
+
+
+def _cutoffs(threshold: float, positive: int) -> np.ndarray:
+    return np.where(np.arange(2) == positive, threshold, 1 - threshold)
+
+
+def _decided(answers: Answers, threshold: float) -> Answers:
+    cutoffs = _cutoffs(threshold, answers.positive)
+    return replace(answers, decisions=calibration.decide(answers.estimates, cutoffs))
+
+
+def outcome(answers: Answers, threshold: float) -> Outcome:
+    real = answers.truth == answers.positive
+    said = _decided(answers, threshold).decisions == answers.positive
+    cleared, alarms, missed, found = np.bincount(2 * real + said, minlength=4).tolist()
+    return Outcome(threshold, found, missed, alarms, cleared)
+
+
+def outcomes(study: Study) -> dict[float, Outcome]:
+    """At every hundredth, more finely where a rare class needs it, and at the model's own."""
+    answers = study.entry.answers
+    usual = np.quantile(answers.estimates[:, answers.positive], np.linspace(0.5, 1, 11))
+    fine = {float(f"{chance:.1g}") for chance in usual if 1e-6 < chance < 0.01}
+    steps = {step / 100 for step in range(1, 100)} | fine
+    own = current(study.entry)
+    steps = {step for step in steps if label(step) != label(own)} | {own}
+    return {step: outcome(answers, step) for step in sorted(steps)}
+
+
+def label(threshold: float) -> str:
+    return f"{100 * threshold:.3g}%"
+
+
+def cheapest(study: Study, of_miss: float, of_alarm: float) -> Outcome:
+    """Among equals, the nearest to the model's own threshold."""
+    own = current(study.entry)
+    return min(
+        study.view(outcomes).values(),
+        key=lambda one: (one.cost(of_miss, of_alarm), abs(one.threshold - own)),
+    )
+
+
+def costs(study: Study, threshold: float, of_miss: float, of_alarm: float) -> Lines:
+    every, rows = study.view(outcomes), len(study.entry.answers.truth)
+    cost = outcome(study.entry.answers, threshold).cost(of_miss, of_alarm)
+    best = cheapest(study, of_miss, of_alarm)
+    least = best.cost(of_miss, of_alarm)
+    without = min(
+        (best.found + best.missed) * of_miss, (best.cleared + best.false_alarms) * of_alarm
+    )
+    steps = np.array(list(every))
+    totals = np.array([one.cost(of_miss, of_alarm) for one in every.values()])
+    better = f"the least is {words.amount(least)}, at {label(best.threshold)}"
+    return Lines(
+        lines=[
+            Line("With the model", steps, totals),
+            Line("Treating all rows alike", steps[[0, -1]], np.full(2, without), guide=True),
+        ],
+        x="Threshold",
+        y="Cost of the mistakes",
+        percent_x=True,
+        mark=("Your threshold", threshold, cost),
+        reading=f"At {label(threshold)}, the mistakes on these {rows:,} unseen rows cost "
+        f"{words.amount(cost)}, against {words.amount(without)} with no model; "
+        f"{better if least < cost else 'no threshold costs less'}.",
+    )
+
+
+def moved(entry: Entry, threshold: float, scorer: Scorer) -> Entry:
+    """The same entry, deciding at another threshold and scored for it."""
+    if not scorer.target.binary:
+        raise InputError("A threshold needs a target of two classes; leave it out.")
+    if not 0 < threshold < 1:
+        raise InputError(f"The threshold must lie between 0 and 1, not {threshold!r}.")
+    answers = _decided(entry.answers, threshold)
+    score, influence = scorer.metric.measure(answers)
+    skill = Skill(entry.skill.value + (score - entry.score) / scorer.room, influence / scorer.room)
+    cutoffs = _cutoffs(threshold, answers.positive)
+    return replace(
+        entry, answers=answers, score=score, influence=influence, skill=skill, cutoffs=cutoffs
+    )
