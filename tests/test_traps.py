@@ -114,7 +114,7 @@ def test_an_ordinary_category_is_no_group(random, name):
 @pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
 def test_a_trend_is_tested_on_the_future_and_followed_into_it(random, order):
     days = pd.date_range("2020-01-01", periods=700)
-    sales = 0.5 * np.arange(700) + 20 * (days.weekday > 4) + random.normal(0, 3, 700)
+    sales = 0.5 * np.arange(700) + 20 * (days.day_of_week > 4) + random.normal(0, 3, 700)
     frame = pd.DataFrame({"day": days, "sales": sales})
     found = selector.recommend(frame[:600][order], "sales")
     assert found.to_dict()["validation"] == {"scheme": "temporal", "column": "day"}

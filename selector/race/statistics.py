@@ -15,7 +15,7 @@ EQUIVALENT = 0.01  # of skill: a smaller difference does not matter in practice
 RESAMPLES, MOST_BLOCKS = 400, 300
 # Folds share training rows, and the final model is not the one measured. Both make errors larger
 # than independent rows would. These factors are set by benchmarks/honesty.py.
-WIDEN, TAIL_WIDEN = 1.15, 1.5
+WIDEN, TAIL_WIDEN = 1.25, 1.5
 
 
 @dataclass(frozen=True)
@@ -127,13 +127,11 @@ def interval(entry: Entry, scorer: Scorer, score: float | None = None) -> Interv
         low, high = (least, most) if metric.is_error else (1 - most, 1 - least)
         return Interval(score, float(low), float(high))
     # Wilson's interval stays inside 0 to 1, and is wide even where nothing went wrong.
-    counts = np.bincount(truth)
-    rows = (
-        len(truth) if metric.id == "accuracy" else min(len(truth), 4 * (len(truth) - counts.max()))
-    )
+    # It needs the number of independent rows that the score is worth.
+    rare = len(truth) - np.bincount(truth).max()
+    worth = float(len(truth) if metric.id == "accuracy" else 4 * rare * (1 - rare / len(truth)))
     spread = entry.score * (1 - entry.score)
-    worth = max(min(spread / error**2, 3 * rows) if error > 1e-9 and spread > 0 else rows, 1)
-    worth = min(worth, freedom + 1) if error <= 1e-9 else worth
+    worth = max(min(worth, spread / error**2 if error > 1e-9 and spread else freedom + 1), 1)
     score = min(max(score, 0.0), 1.0)
     centre = (score + reach**2 / (2 * worth)) / (1 + reach**2 / worth)
     half = (

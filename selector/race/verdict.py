@@ -11,7 +11,7 @@ from selector.race.statistics import Comparison, Interval
 from selector.race.track import Track
 
 SURE = 0.95
-SIGNAL_ERRORS, RANKING_ERRORS = 2.0, 3.3
+SIGNAL_ERRORS, RANKING_ERRORS = 2.2, 3.5
 FEWEST_ROWS, FEWEST_RARE = 20, 5
 TOO_ROUGH = 0.27  # of skill: with a wider margin of error, a useful pattern could be hiding
 SIMPLICITY_PRICE = 0.002  # the skill that may be given up for a simpler model
@@ -125,7 +125,7 @@ def _evidence(chosen: Entry, skill: float, scorer: Scorer) -> tuple[Verdict | No
     )
     lead = skill - baseline.skill.value
     # Even a flawless result on a few rows could be luck.
-    error = max(error, 0.45 / rare**0.5 if scorer.target.classifying else 1e-9) * (1 + 2 / freedom)
+    error = max(error, 0.5 / rare**0.5 if scorer.target.classifying else 1e-9) * (1 + 2 / freedom)
     if lead > SIGNAL_ERRORS * statistics.WIDEN * error:
         return None, True
     if lead > 0 and statistics.ranking_evidence(chosen, course) > RANKING_ERRORS:
