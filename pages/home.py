@@ -4,7 +4,18 @@ import streamlit as st
 
 from selector.errors import InputError
 from selector.race.supervised import Supervised
-from selector.ui import choices, findings, links, racing, reading, show, source, verdict, workspace
+from selector.ui import (
+    choices,
+    findings,
+    links,
+    racing,
+    reading,
+    show,
+    source,
+    unlabelled,
+    verdict,
+    workspace,
+)
 
 mine = workspace.current()
 source.follow_link(mine)
@@ -24,6 +35,7 @@ try:
     description = source.describe(mine)
 except InputError as error:
     show.error(error)
+    unlabelled.offer_baskets(mine, error)
     with st.expander("Correct how the file is read"):
         reading.controls(mine, None)
     source.gallery(mine)
@@ -38,18 +50,23 @@ with st.container(horizontal=True, vertical_alignment="center"):
         source.gallery(mine)
 
 first, second, third, fourth = st.columns([4, 3, 2, 2], vertical_alignment="bottom")
+labelled = mine.options.target is not None
 with first:
     choices.target(mine)
 with second:
-    choices.priority(mine)
+    (choices.priority if labelled else unlabelled.wish)(mine)
 with third.popover("More options", width="stretch"):
-    choices.more(mine)
+    (choices.more if labelled else unlabelled.more)(mine)
 fourth.button("Recommend", type="primary", width="stretch", on_click=racing.start, args=(mine,))
 
 before = st.empty()
 try:
-    problem = mine.problem()
-    if mine.result is None:
+    if not labelled:
+        if mine.result is None and mine.watch is None:
+            with before.container():
+                unlabelled.aims(mine)
+    elif mine.result is None:
+        problem = mine.problem()
         with before.container():
             st.caption(show.plain(problem.target.reason))
             racing.forecast(mine)
@@ -64,4 +81,7 @@ racing.notice(mine)
 if isinstance(mine.result, Supervised) and mine.result.judgement:
     before.empty()
     verdict.draw(mine, mine.result, mine.result.judgement)
+elif mine.result is not None and not labelled:
+    before.empty()
+    unlabelled.draw(mine, mine.result)
 source.credit(mine)

@@ -50,6 +50,7 @@ def recommend(
 ) -> Recommendation:
     """Which algorithm to use on a DataFrame or file, why, and how well it will do.
 
+    With no target and no task, the task is inferred among those that need no target.
     Raises InputError, whose message names the cause and the way out.
     """
     options = Options(
@@ -84,12 +85,18 @@ def _names(given: Iterable[str]) -> tuple[str, ...]:
 
 def run(data: Source, reading: Reading, options: Options, control: Control) -> Recommendation:
     started, task = time.monotonic(), options.wishes.task
-    if options.effort is not Effort.INSTANT and not control.scheduler:
+    if options.target is None and task is not None and task.supervised:
+        raise InputError(f"Name the column to predict (--target): {task} needs one.")
+    if options.target is not None and task is not None and not task.supervised:
+        raise InputError(f"The task '{task}' has no target; leave out the target, or the task.")
+    options.check_relevance()
+    may_be_baskets = options.target is None and task in (None, Task.BASKETS)
+    if options.effort is not Effort.INSTANT and not control.scheduler and not may_be_baskets:
         shared_pool()  # the workers warm up while scikit-learn loads and the file is read
     if options.target is None:
-        raise InputError(f"Name the column to predict (--target): {task or 'this'} needs one.")
-    if task is not None and not task.supervised:
-        raise InputError(f"The task '{task}' has no target; leave out the target, or the task.")
+        from selector.unsupervised import run as unsupervised
+
+        return unsupervised.recommend(data, reading, options, control)
     from selector.race import supervised
 
     problem = pose(table.read(data, reading), options.target, options.wishes)

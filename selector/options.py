@@ -6,9 +6,17 @@ from numbers import Integral, Real
 
 from selector.data.problem import Wishes
 from selector.errors import InputError
-from selector.tasks import Effort, Priority
+from selector.tasks import Effort, Priority, Task
 
 THOROUGH_SECONDS = 30.0
+TASK_OF = {
+    "clusters": Task.CLUSTERING,
+    "components": Task.REDUCTION,
+    "min_support": Task.BASKETS,
+    "min_confidence": Task.BASKETS,
+    "basket": Task.BASKETS,
+    "item": Task.BASKETS,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,4 +43,39 @@ class Options:
         if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**31:
             raise InputError(
                 f"The seed must be a whole number from 0 to {2**31 - 1}, not {self.seed!r}."
+            )
+        for name, fewest in (("clusters", 2), ("components", 1)):
+            number = getattr(self, name)
+            if number is not None and not (isinstance(number, Integral) and int(number) >= fewest):
+                raise InputError(
+                    f"The number of {name} must be a whole number from {fewest} up, not {number!r}."
+                )
+        for name, lowest in (("support", math.ulp(0)), ("confidence", 0)):
+            share = getattr(self, f"min_{name}")
+            if share is not None and not (isinstance(share, Real) and lowest <= float(share) <= 1):
+                raise InputError(
+                    f"The least {name} must be a share between 0 and 1, such as 0.05 for 5%, not "
+                    f"{share!r}."
+                )
+
+    @property
+    def implied_task(self) -> Task | None:
+        """The task that an option such as `clusters` belongs to."""
+        return next(
+            (task for name, task in TASK_OF.items() if getattr(self, name) is not None), None
+        )
+
+    def check_relevance(self) -> None:
+        """Refuses an option that the task would ignore in silence."""
+        task = None if self.target is not None else self.wishes.task or self.implied_task
+        for name, owner in TASK_OF.items():
+            if getattr(self, name) is not None and owner is not task:
+                raise InputError(
+                    f"The option '{name.replace('_', '-')}' belongs to {owner}, not to "
+                    f"{task or 'predicting a target'}; leave it out, or change the task."
+                )
+        if self.target is None and self.metric is not None:
+            raise InputError(
+                f"The metric '{self.metric}' judges predictions; name the column to predict "
+                "(--target), or leave the metric out."
             )

@@ -1,6 +1,8 @@
 """Results as they read in a terminal."""
 
+import heapq
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -9,10 +11,14 @@ from rich.console import Console
 from rich.table import Table
 
 from selector import words
+from selector.tasks import Task
 
 if TYPE_CHECKING:
     from selector.data.inspection import Inspection
     from selector.result import Recommendation
+
+
+TOP = 10
 
 
 def _console() -> Console:
@@ -62,10 +68,43 @@ def show_inspection(found: "Inspection") -> None:
     _section(console, "Findings", (finding.message for finding in found.findings))
 
 
+def _essentials(console: Console, found: "Recommendation") -> None:
+    """What a task without a target found, beyond its choice of algorithm."""
+    facts = found.to_dict()
+    if found.task is Task.BASKETS and (rules := facts["rules"]):
+        figures = ["support", "confidence", "lift"]
+        rows = [
+            [
+                " + ".join(rule["antecedents"]),
+                rule["consequents"][0] + (" (could be chance)" if rule["could_be_chance"] else ""),
+                *(rule[name] for name in figures),
+            ]
+            for rule in rules[:TOP]
+        ]
+        _table(console, ["if", "then", *figures], rows)
+        if len(rules) > TOP:
+            console.print(f"And {len(rules) - TOP:,} more; --json lists them.")
+    elif found.task is Task.REDUCTION:
+        shares = facts["explained_variance"][: min(facts["components"] + 2, TOP)]
+        rows = [
+            [at + 1, words.percent(share), words.percent(min(sum(shares[: at + 1]), 1))]
+            for at, share in enumerate(shares)
+        ]
+        _table(console, ["component", "variation", "in all"], rows)
+    elif found.task is Task.CLUSTERING and facts["verdict"] != "no_clusters":
+        sizes = sorted(Counter(facts["labels"]).items())[:TOP]
+        _table(console, ["cluster", "rows"], (["none" if n < 0 else n, size] for n, size in sizes))
+    elif found.task is Task.ANOMALIES:
+        oddest = heapq.nlargest(TOP, enumerate(facts["scores"], start=1), key=lambda row: row[1])
+        _table(console, ["oddest rows", "score"], oddest)
+
+
 def show_recommendation(found: "Recommendation") -> None:
     console = _console()
     console.print(_plain(found.headline), style="bold")
     _section(console, "Why", found.reasons)
+    if not found.task.supervised:
+        _essentials(console, found)
     _section(console, "Findings", (finding.message for finding in found.findings))
     _section(console, "How the file was read", found.repairs)
     rows = ([one.algorithm, one.status, one.score, *one.reasons[:1]] for one in found.leaderboard)

@@ -41,7 +41,7 @@ def test_an_upload_gets_a_guess_a_forecast_and_on_request_a_verdict(app):
 
 def test_an_error_keeps_the_upload_and_the_settings(app):
     upload(app, b"name,size,same\n" + b"".join(b"n%d,%d.5,1\n" % (i, i) for i in range(30)))
-    app.selectbox(key="pick-What do you want to predict?").set_value(2).run()
+    app.selectbox(key="pick-What do you want to predict?").set_value(3).run()
     assert "only one value" in app.error[0].value
     assert app.session_state.workspace.table().rows == 30
 

@@ -5,6 +5,7 @@ frequent sets of items.
 """
 
 import warnings
+from dataclasses import dataclass
 from functools import partial
 from types import ModuleType
 
@@ -14,6 +15,16 @@ from selector.tasks import Task
 FAMILY = "Association rules"
 TASKS = frozenset({Task.BASKETS})
 KNOBS = {"longest": Knob("Most items in a rule", 4, (2, 3, 4, 5))}
+
+
+@dataclass(frozen=True, kw_only=True)
+class MinerTraits(Traits):
+    explainable: bool = True
+    grows_tree: bool = False  # or else it counts candidate sets in a full table
+
+
+def grows_tree(miner: Algorithm) -> bool:
+    return isinstance(miner.traits, MinerTraits) and miner.traits.grows_tree
 
 
 def _mlxtend() -> ModuleType:
@@ -34,7 +45,7 @@ APRIORI = Algorithm(
     limits="With many common items, it counts a great many sets that turn out rare.",
     cost="One look at the baskets for every set that might be common.",
     uses="Shopping baskets, symptoms that occur together, and survey answers.",
-    traits=Traits(complexity=1, explainable=True, most_width=300),
+    traits=MinerTraits(complexity=1),
     make=lambda setup, longest: partial(_mlxtend().apriori, max_len=longest, low_memory=True),
     knobs=KNOBS,
 )
@@ -50,7 +61,7 @@ FP_GROWTH = Algorithm(
     limits="Long baskets that are all different make a tree as large as the data.",
     cost="Two looks at the baskets, and then work on the tree.",
     uses="Receipts from large shops, and pages visited together.",
-    traits=Traits(complexity=2, explainable=True),
+    traits=MinerTraits(complexity=2, grows_tree=True),
     make=lambda setup, longest: partial(_mlxtend().fpgrowth, max_len=longest),
     knobs=KNOBS,
 )

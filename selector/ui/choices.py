@@ -51,11 +51,13 @@ def pick(
 
 
 def target(workspace: Workspace) -> None:
+    columns = workspace.table().columns
     pick(
         "What do you want to predict?",
-        list(workspace.table().columns),
+        [None] if workspace.by_line else [None, *columns],
         workspace.options.target,
         workspace.aim_at,
+        lambda name: "Nothing: I have no target" if name is None else name,
     )
 
 

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -10,9 +11,10 @@ from selector.charts import race as charts
 from selector.errors import InputError, Stopped
 from selector.race import metrics, supervised
 from selector.result import Status
-from selector.tasks import Effort
+from selector.tasks import Effort, Task
 from selector.ui import jobs, show
 from selector.ui.workspace import Workspace
+from selector.unsupervised import run
 from selector.workers.job import Control, Progress
 
 LOOK_SECONDS, REDRAW_SECONDS = 0.15, 0.7
@@ -22,17 +24,29 @@ def start(workspace: Workspace) -> None:
     workspace.stop()
     workspace.result = workspace.notice = None
     try:
-        problem = workspace.problem()
+        work = _work(workspace)
     except InputError:
         return  # the page says why
     options, sample = workspace.options, workspace.sample
     shareable = sample and options.effort is Effort.QUICK
     workspace.watch = jobs.watch(
-        lambda control: supervised.recommend(problem, options, control),
+        work,
         repr((sample, sample.path.stat().st_mtime, workspace.reading, options))
         if sample and shareable
         else None,
     )
+
+
+def _work(workspace: Workspace) -> jobs.Work:
+    """Holds all that it needs, as the workspace may change while it runs."""
+    table, options = workspace.table(), workspace.options
+    if options.target is not None:
+        return partial(supervised.recommend, workspace.problem(), options)
+    task = workspace.aim()
+    if task is Task.BASKETS and workspace.upload:
+        asked = replace(options, wishes=replace(options.wishes, task=task))
+        return partial(run.recommend, workspace.upload, workspace.reading, asked)
+    return partial(run.on_table, task, table, options)
 
 
 def forecast(workspace: Workspace) -> None:
@@ -68,7 +82,8 @@ def follow(workspace: Workspace) -> None:
     while not job.wait(LOOK_SECONDS):
         progress = job.control.progress
         bar.progress(min(progress.share, 1.0), _status(progress))
-        if progress.standings != drawn and time.monotonic() > drawn_at + REDRAW_SECONDS:
+        due = workspace.options.target and time.monotonic() > drawn_at + REDRAW_SECONDS
+        if progress.standings != drawn and due:
             drawn, drawn_at = progress.standings, time.monotonic()
             metric = metrics.choose(workspace.problem().target, workspace.options.metric)
             with picture:
@@ -83,7 +98,8 @@ def follow(workspace: Workspace) -> None:
 
 
 def _stop(workspace: Workspace) -> None:
-    if workspace.watch and workspace.options.effort is Effort.THOROUGH:
+    options = workspace.options
+    if workspace.watch and options.target and options.effort is Effort.THOROUGH:
         workspace.watch.leave()  # it ends with the best so far, which the page then collects
     else:
         workspace.stop()

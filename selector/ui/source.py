@@ -60,6 +60,8 @@ def gallery(workspace: Workspace) -> None:
 def describe(workspace: Workspace) -> str:
     table, sample = workspace.table(), workspace.sample
     name = sample.title if sample else workspace.upload.name if workspace.upload else ""
+    if workspace.by_line:
+        return f"**{show.plain(name)}** · {table.rows:,} lines, each a basket"
     return f"**{show.plain(name)}** · {table.rows:,} rows, {len(table.columns):,} columns"
 
 

@@ -10,13 +10,15 @@ from selector.data.files import Upload
 from selector.data.problem import Problem, Wishes, pose
 from selector.data.recipe import Reading
 from selector.data.table import Table
-from selector.data.target import guess_target
 from selector.errors import InputError
-from selector.options import Options
+from selector.options import TASK_OF, Options
 from selector.result import Recommendation
 from selector.samples import Sample
 from selector.tasks import Task
 from selector.ui.jobs import Watch
+from selector.unsupervised import run
+from selector.unsupervised.baskets import lines
+from selector.unsupervised.choosing import Suggestion
 
 
 @dataclass(eq=False)
@@ -30,7 +32,9 @@ class Workspace:
     forecast: Recommendation | None = None  # the instant answer
     notice: Exception | None = None  # why the last job gave no result
     edition: int = 0  # part of widgets' keys, so that a new file gets fresh widgets
+    by_line: bool = False  # the file is no table, but a basket on each line
     _table: Table | None = None
+    _suggestion: Suggestion | None = None
     _problem: Problem | None = None
     _target_settled: bool = False
 
@@ -45,7 +49,7 @@ class Workspace:
         self.open(Upload(sample.path.name, sample.path.read_bytes()), sample)
 
     def reread(self, reading: Reading) -> None:
-        self.reading, self._table = reading, None
+        self.reading, self._table, self._suggestion = reading, None, None
         self._forget_answers()
 
     def choose(self, **changes: Any) -> None:
@@ -59,8 +63,8 @@ class Workspace:
 
     def aim_at(self, target: str | None) -> None:
         if target != self.options.target:
-            self.choose(target=target, metric=None, algorithm=None)
-            self.wish(task=None, positive=None)
+            self.look_for(None)
+            self.choose(target=target)
 
     def stop(self) -> None:
         if self.watch:
@@ -75,7 +79,12 @@ class Workspace:
         if self.upload is None:
             raise InputError("There is no data yet; upload a file or pick a sample.")
         if self._table is None:
-            self._table = tables.read(self.upload, self.reading)
+            expected = self.options.wishes.task is Task.BASKETS
+            listed = lines.find(self.upload, self.reading.layout, expected=expected)
+            self._table = (
+                lines.as_table(listed) if listed else tables.read(self.upload, self.reading)
+            )
+            self.by_line = listed is not None
             self._settle_target(self._table)
         return self._table
 
@@ -83,8 +92,23 @@ class Workspace:
         target, task = self.options.target, self.options.wishes.task
         unaimed = target is None and not self._target_settled and (task is None or task.supervised)
         if unaimed or (target is not None and target not in table.columns):
-            self.options = replace(self.options, target=guess_target(table))
+            self.options = replace(self.options, target=run.target_for(table))
         self._target_settled = True
+
+    def suggestion(self) -> Suggestion:
+        """What to do with the table, if there is no target."""
+        if self._suggestion is None:
+            self._suggestion = run.suggest(self.table(), self.options.wishes.exclude)
+        return self._suggestion
+
+    def aim(self) -> Task:
+        """The task, while there is no target."""
+        return self.options.wishes.task or self.suggestion().task
+
+    def look_for(self, task: Task | None) -> None:
+        """Drops the target, and the choices that belonged to another task."""
+        self.choose(target=None, metric=None, algorithm=None, **dict.fromkeys(TASK_OF))
+        self.wish(task=task, positive=None)
 
     def problem(self) -> Problem:
         if self._problem is None:

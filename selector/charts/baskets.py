@@ -1,0 +1,177 @@
+"""Pictures of association rules."""
+
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.sparse import csgraph
+
+from selector.charts import theme
+from selector.unsupervised.baskets import Associations
+from selector.unsupervised.baskets.wording import Rule
+
+MOST_BARS, MOST_ITEMS = 6, 22
+
+
+def overview(found: Associations) -> list[tuple[str, go.Figure, str]]:
+    items = ("The most common items", *common_items(found))
+    if not found.rules:
+        return [items]
+    return [
+        ("The strongest rules", *strongest(found.rules)),
+        ("Every rule", *scatter(found.rules)),
+        ("What goes with what", *network(found.rules)),
+        items,
+    ]
+
+
+def _wrapped(text: str, width: int, lines: int = 3) -> str:
+    return "<br>".join(
+        map(theme.safe, textwrap.wrap(text, width, max_lines=lines, placeholder="…"))
+    )
+
+
+def _arrow(rule: Rule) -> str:
+    return f"{' + '.join(rule.antecedents)} → {rule.consequent}"
+
+
+def strongest(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
+    """One rule for each set of items, since a rule and its reverse tell one story."""
+    firsts: dict[frozenset[str], Rule] = {}
+    for rule in rules:
+        firsts.setdefault(frozenset((*rule.antecedents, rule.consequent)), rule)
+    top = list(firsts.values())[:MOST_BARS]
+    shares = {
+        "With the items on the left": (theme.BLUE, [rule.confidence for rule in top]),
+        "Usually": (theme.GREY, [rule.confidence / rule.lift for rule in top]),
+    }
+    chart = theme.figure(
+        *(
+            go.Bar(
+                x=values,
+                orientation="h",
+                name=name,
+                marker_color=colour,
+                texttemplate="%{x:.0%}",
+                hoverinfo="skip",
+            )
+            for name, (colour, values) in shares.items()
+        ),
+        height=90 + 50 * len(top),
+        xaxis={"tickformat": ".0%", "range": [0, 1]},
+        yaxis={
+            "tickvals": list(range(len(top))),
+            "ticktext": [_wrapped(_arrow(rule), 34) for rule in top],
+            "autorange": "reversed",
+        },
+        legend_xref="container",
+    )
+    return chart, "How often the item after the arrow is there."
+
+
+def scatter(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
+    chart = theme.figure(
+        x="Support: the share of all baskets",
+        y="Confidence: how often it holds",
+        height=460,
+        xaxis={"type": "log", "tickformat": "~%"},
+        yaxis_tickformat=".0%",
+        showlegend=any(rule.chance or rule.redundant for rule in rules),
+        coloraxis={
+            "colorscale": [theme.SKY, theme.BLUE, theme.PINK, theme.RED],
+            "colorbar": {"title": {"text": "Lift"}, "thickness": 12},
+        },
+    )
+    kinds = {
+        "Redundant": ("x-open", [rule for rule in rules if rule.redundant]),
+        "Could be chance": ("circle-open", [rule for rule in rules if rule.chance]),
+        "Beyond chance": ("circle", [r for r in rules if not (r.chance or r.redundant)]),
+    }
+    for name, (symbol, some) in kinds.items():
+        if some:
+            chart.add_scatter(
+                x=[rule.support for rule in some],
+                y=[rule.confidence for rule in some],
+                name=name,
+                mode="markers",
+                text=[f"{_wrapped(_arrow(rule), 50)}<br>lift {rule.lift:.2f}" for rule in some],
+                hoverinfo="text",
+                marker={
+                    "symbol": symbol,
+                    "size": 9,
+                    "color": [rule.lift for rule in some],
+                    "coloraxis": "coloraxis",
+                },
+            )
+    return chart, "Each dot is a rule. Higher is surer, and further right is more common."
+
+
+def network(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
+    """The items of the strongest rules on a ring, with those that are linked side by side."""
+    places: dict[str, int] = {}
+    links: dict[tuple[int, int], float] = {}
+    for rule in rules:
+        if len(places.keys() | {*rule.antecedents, rule.consequent}) > MOST_ITEMS:
+            continue
+        end = places.setdefault(rule.consequent, len(places))
+        for item in rule.antecedents:
+            start = places.setdefault(item, len(places))
+            if len(links) < 2 * MOST_ITEMS or len(rule.antecedents) == 1 or (start, end) in links:
+                links.setdefault((start, end), rule.confidence)
+    linked = np.zeros((len(places), len(places)))
+    for pair in links:
+        linked[pair] = linked[pair[::-1]] = 1
+    order = csgraph.reverse_cuthill_mckee(csgraph.csgraph_from_dense(linked), symmetric_mode=True)
+    # Evenly spaced in height, down one side and up the other, so that the names never collide.
+    half = (len(places) + 1) // 2
+    turn = np.argsort(order)
+    y = np.where(turn < half, 1, -1) * (1 - (2 * (turn % half) + 1) / half)
+    x = np.where(turn < half, 1, -1) * np.sqrt(1.05 - y**2)
+    hidden = {"visible": False}
+    chart = theme.figure(
+        go.Scatter(
+            x=x,
+            y=y,
+            mode="markers+text",
+            text=[_wrapped(item, 24, 2) for item in places],
+            textposition=["middle right" if side > 0 else "middle left" for side in x],
+            hovertext=[theme.safe(item) for item in places],
+            hoverinfo="text",
+            marker={"size": 9 + 2.5 * np.sqrt(linked.sum(axis=0)), "color": theme.ORANGE},
+            cliponaxis=False,
+        ),
+        height=160 + 40 * half,
+        xaxis=hidden | {"range": [-2.1, 2.1]},
+        yaxis=hidden | {"range": [-1.05, 1.05]},
+    )
+    arrows = [
+        {
+            "x": x[end], "y": y[end], "ax": x[start], "ay": y[start], "axref": "x", "ayref": "y",
+            "text": "", "arrowhead": 2, "standoff": 9, "startstandoff": 9,
+            "arrowwidth": 0.5 + 1.8 * sure, "arrowcolor": theme.faded(theme.BLUE, 0.1 + 0.8 * sure),
+        }
+        for (start, end), sure in links.items()
+    ]  # fmt: skip
+    chart.update_layout(annotations=arrows)
+    return chart, "The items of the strongest rules. A bolder arrow is a surer rule."
+
+
+def common_items(found: Associations) -> tuple[go.Figure, str]:
+    top = sorted(found.items, key=found.items.__getitem__, reverse=True)[:12]
+    chart = theme.figure(
+        go.Bar(
+            x=[found.items[item] / found.baskets for item in top],
+            orientation="h",
+            hovertemplate="%{x:.1%}<extra></extra>",
+        ),
+        x="Share of the baskets",
+        height=90 + 24 * len(top),
+        xaxis_tickformat="~%",
+        yaxis={
+            "tickvals": list(range(len(top))),
+            "ticktext": [_wrapped(item, 40, 1) for item in top],
+            "autorange": "reversed",
+        },
+    )
+    return chart, "No rule can be more common than its rarest item."

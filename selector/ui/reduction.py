@@ -1,0 +1,105 @@
+"""The result of a reduction."""
+
+import streamlit as st
+
+from selector import algorithms
+from selector.charts import reduction as charts
+from selector.data.recipe import Kind
+from selector.ui import findings, links, racing, show, verdict
+from selector.ui.choices import pick
+from selector.ui.workspace import Workspace
+from selector.unsupervised.reduction import Reduction
+
+MAIN_REASONS, MOST_OFFERED = 4, 100
+
+
+def controls(workspace: Workspace) -> None:
+    kept, key = workspace.options.wishes.keep, f"also-reduce-{workspace.edition}"
+    others = [
+        name
+        for name, column in workspace.table().columns.items()
+        if column.kind.informative and column.kind is not Kind.NUMBER
+    ]
+    if others:
+        st.session_state[key] = [name for name in kept if name in others]
+        rest = [name for name in kept if name not in others]
+        st.multiselect(
+            "Always include",
+            others,
+            key=key,
+            on_change=lambda: workspace.wish(keep=(*rest, *st.session_state[key])),
+            help="Where most columns are numbers, the others stay out unless you name them here.",
+        )
+
+
+def draw(workspace: Workspace, found: Reduction) -> None:
+    def keep(count: int) -> None:
+        workspace.choose(components=None if count == found.advised else count)
+        racing.start(workspace)
+
+    with st.container(key="verdict", border=True):
+        st.markdown(":blue-badge[:material/compress: A simpler view]")
+        st.subheader(show.plain(found.headline), anchor=False)
+        left, right = st.columns(2, gap="large")
+        with left:
+            show.bullets(found.reasons[:MAIN_REASONS])
+            most = min(len(found.explained_variance), max(MOST_OFFERED, found.advised))
+            pick(
+                "Components to keep",
+                range(1, most + 1),
+                found.components,
+                keep,
+                lambda count: f"{count} (advised)" if count == found.advised else str(count),
+                width=220,
+            )
+        with right:
+            show.chart(*charts.scree(found))
+        findings.draw(workspace, found.findings, found.repairs)
+        links.next_steps(found)
+    _detail(found)
+
+
+def _colour(found: Reduction) -> str | None:
+    names = charts.colourings(found)
+    labelled = bool(names) and found.table.columns[names[0]].kind is Kind.CATEGORY
+    return st.selectbox(
+        "Colour by", names, index=0 if labelled else None, placeholder="Nothing", width=260
+    )
+
+
+@st.fragment
+def _detail(found: Reduction) -> None:
+    titles = ["Map", "In 3-D", "Loadings", "Compare methods", "All algorithms", "All reasons"]
+    flat, solid, loadings, methods, table, reasons = st.tabs(
+        titles, key="reduction-detail", on_change="rerun"
+    )
+    if flat.open:
+        with flat:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                colour = _colour(found)
+                arrows = st.toggle("Show the columns as arrows (a biplot)", value=True)
+            show.chart(*(charts.biplot if arrows else charts.flat)(found, colour))
+    if solid.open:
+        with solid:
+            if found.straight.shape[1] < 3:
+                st.info("There are only two components, and the map shows both.")
+            else:
+                show.chart(*charts.solid(found, _colour(found)))
+    if loadings.open:
+        with loadings:
+            show.bullets(found.meanings(8))
+            show.chart(*charts.loadings(found))
+    if methods.open and found.trials:
+        with methods:
+            colour = _colour(found)
+            for column, name in zip(st.columns(len(found.trials)), found.trials, strict=True):
+                with column:
+                    st.markdown(f"**{algorithms.algorithm(name).label}**")
+                    show.chart(charts.method_map(found, name, colour), key=f"map-{name}")
+            show.chart(*charts.preserved(found))
+    if table.open:
+        with table:
+            verdict.leaderboard(found, "Neighbours kept")
+    if reasons.open:
+        with reasons:
+            show.bullets(found.reasons)

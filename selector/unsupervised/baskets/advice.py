@@ -1,0 +1,29 @@
+"""What can be said of a miner before it runs. Both find the same rules, so it is all about cost."""
+
+from selector import words
+from selector.advice.rules import Effect, Opinion
+from selector.algorithms.baskets import grows_tree
+from selector.algorithms.declaration import Algorithm
+from selector.data.profile import Profile
+
+MANY_ITEMS = 200
+
+
+def opinions(miner: Algorithm, profile: Profile) -> list[Opinion]:
+    """The profile's rows are baskets, and its width is the number of common items."""
+    suits = grows_tree(miner) == (profile.width > MANY_ITEMS)
+    return [opinion(miner, profile, suits=suits)]
+
+
+def opinion(miner: Algorithm, profile: Profile, *, suits: bool) -> Opinion:
+    name, items = miner.name, words.count(profile.width, "common item")
+    baskets = words.count(profile.rows, "basket")
+    reason = {
+        (True, True): f"Of your {items}, most never meet in a basket, and {name} looks only at "
+        "those that do.",
+        (True, False): f"With {items}, building the tree of {name} takes longer than counting.",
+        (False, True): f"With {items} in {baskets}, there are few enough sets for {name} simply "
+        "to count them.",
+        (False, False): f"With {items} in {baskets}, {name} would count many sets that nobody has.",
+    }[grows_tree(miner), suits]
+    return Opinion(Effect.FOR if suits else Effect.AGAINST, reason)
