@@ -35,9 +35,7 @@ columns, rows, gaps, how = st.tabs(titles, key="data-tab", on_change="rerun")
 if columns.open:
     with columns:
         reading.column_editor(mine, table, set_aside)
-        name = st.selectbox("Look closer at", list(table.columns))
-        show.chart(charts.distribution(table, name))
-        reading.order_editor(mine, table, name)
+        reading.closer_look(mine, table)
 if rows.open:
     rows.dataframe(
         table.frame(list(table.columns)[:PREVIEW_COLUMNS], PREVIEW_ROWS), hide_index=True

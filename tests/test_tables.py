@@ -13,7 +13,10 @@ from selector import cli, limits
 from selector.data.problem import Wishes, pose
 from selector.data.table import read
 from selector.errors import InputError
+from selector.models.candidate import portfolio
+from selector.models.learner import prepare
 from selector.paths import app_root
+from selector.race.folds import material_of
 from selector.tasks import Task
 
 
@@ -148,16 +151,13 @@ def test_what_says_nothing_is_set_aside_with_the_reason(frame, random):
 
 
 def test_a_category_of_20000_values_is_encoded_in_bounded_width(random):
-    from selector.models.candidate import Candidate
-    from selector.models.learner import prepare
-    from selector.race.folds import material_of
-
     shops = random.permutation(np.arange(40_000) % 20_000)
     rows = pd.DataFrame({"shop": [f"s{n}" for n in shops], "y": random.normal(size=40_000)})
     problem = posed(rows.assign(x=random.normal(size=40_000)), split="random")
     assert len(problem.table.columns["shop"].levels) == 20_000
-    lesson = prepare(material_of(problem, 0), Candidate("linear_regression"), np.arange(40_000))
-    assert lesson.matrix.shape[1] < 300
+    material = material_of(problem, 0)
+    for candidate in {one.inputs: one for one in portfolio(Task.REGRESSION)}.values():
+        assert prepare(material, candidate, np.arange(40_000)).matrix.shape[1] < 300
 
 
 def test_far_more_columns_than_rows_get_an_answer_with_doubt(random):

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from selector.charts.theme import BLUE, ORANGE, figure, safe
+from selector.charts.theme import BLUE, ORANGE, figure, note_sample, safe, some_rows
+from selector.data.kinds import word_count
 from selector.data.recipe import Kind
 from selector.data.sample import as_floats
 from selector.data.table import Table
@@ -42,21 +43,19 @@ def distribution(table: Table, name: str) -> go.Figure:
         return figure(
             go.Bar(x=x, y=counts, marker_color=BLUE), x=name, y="Rows", height=320, bargap=0.05
         )
-    if column.kind is Kind.TEXT:
-        lengths, middles = _histogram(known.astype("str").str.count(" ").to_numpy(float) + 1, 40)
-        return figure(
-            go.Bar(x=middles, y=lengths, marker_color=BLUE),
-            x=f"Words in {name}",
-            y="Rows",
-            height=320,
-        )
+    if len(known) and column.kind is Kind.TEXT:
+        some = known.iloc[some_rows(len(known))]
+        lengths, middles = _histogram(some.map(word_count).to_numpy(float).round(), 40)
+        bars = go.Bar(x=middles, y=lengths, marker_color=BLUE)
+        chart = figure(bars, x=f"Words in {name}", y="Rows", height=320)
+        return note_sample(chart, len(some), len(known))
     tally = known.value_counts(sort=not column.ordered)
     shown = tally.head(MOST_BARS)
-    title = (
-        name if len(shown) == len(tally) else f"{name}: the {MOST_BARS} commonest of {len(tally):,}"
-    )
+    which = "first" if column.ordered else "commonest"
+    title = f"{name}: the {MOST_BARS} {which} of {len(tally):,}" if len(tally) > MOST_BARS else name
     bars = go.Bar(x=[safe(level) for level in shown.index], y=shown.to_numpy(), marker_color=BLUE)
-    return figure(bars, x=title, y="Rows", height=320).update_xaxes(type="category")
+    chart = figure(bars, x=title, y="Rows", height=320)
+    return chart.update_xaxes(type="category", **_short_ticks(shown.index))
 
 
 def missing(table: Table) -> go.Figure | None:
@@ -73,4 +72,12 @@ def missing(table: Table) -> go.Figure | None:
         hoverinfo="skip",
     )
     chart = figure(bars, x="Share of rows that are blank", height=110 + 28 * len(shares))
-    return chart.update_xaxes(range=[0, 1], tickformat=".0%").update_yaxes(type="category")
+    return chart.update_xaxes(range=[0, 1], tickformat=".0%").update_yaxes(
+        type="category", **_short_ticks(shares.index)
+    )
+
+
+def _short_ticks(labels: pd.Index) -> dict[str, list[object]]:
+    """Long labels would squeeze the bars out. They are whole when pointed at."""
+    short = [label if len(label) <= 24 else f"{label[:23]}…" for label in map(str, labels)]
+    return {"tickvals": list(range(len(short))), "ticktext": list(map(safe, short))}

@@ -46,7 +46,7 @@ def text_of(cell: object) -> str:
 def spellings(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each cell's position among the column's distinct spellings, and those spellings, trimmed."""
     positions, distinct = distinct_cells(cells)
-    return positions, list(map(text_of, distinct))
+    return positions, [cell.strip() if type(cell) is str else text_of(cell) for cell in distinct]
 
 
 def distinct_texts(cells: pd.Series) -> tuple[np.ndarray, pd.Series]:
@@ -154,7 +154,8 @@ def level_codes(texts: Sequence[str], levels: Sequence[str], fold_case: bool) ->
 
     known = {spelling_key(level, fold_case): code for code, level in enumerate(levels)}
     codes = np.array([known.get(spelling_key(text, fold_case), -1) for text in texts], np.int32)
-    if new := [place for place in np.flatnonzero(codes < 0) if not np.isnan(amount(texts[place]))]:
+    unknown = np.flatnonzero(codes < 0).tolist()
+    if new := [place for place in unknown if not np.isnan(amount(texts[place]))]:
         by_amount = {amount(level): code for code, level in enumerate(levels)}
         codes[new] = [by_amount.get(amount(texts[place]), -1) for place in new]
     return codes

@@ -24,6 +24,8 @@ ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932",
     "gb18030", "cp949",
 )  # fmt: skip
+# A few accents are weak evidence, and pass for Cyrillic a quarter of the time without this.
+HEAD_START: dict[str | None, float] = {"Windows-1252": 0.1}
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma"}
 PART = 2**22  # long text is handled in parts of this size, so that no step copies it whole
 MOST_SEPARATORS = 50 * limits.COLUMNS  # in one line; those inside quotes count too
@@ -36,8 +38,12 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         # Exporters write 0x1A for a character that they could not convert, and DOS at the end.
         probe = content.replace(b"\x1a", b" ")
-        found = chardet.detect(probe, include_encodings=ENCODINGS, max_bytes=len(probe))
-        encoding = found["encoding"]
+        options = chardet.detect_all(
+            probe, ignore_threshold=True, include_encodings=ENCODINGS, max_bytes=len(probe)
+        )
+        encoding = max(
+            options, key=lambda one: one["confidence"] + HEAD_START.get(one["encoding"], 0)
+        )["encoding"]
     if encoding is None:
         raise InputError("The file holds binary data, not a table; save it as CSV or Excel.")
     recoded = io.BytesIO()
@@ -80,11 +86,8 @@ def guess_separator(text: bytes) -> str:
 
 def read(content: bytes, layout: Layout) -> tuple[pd.DataFrame, Layout, list[str]]:
     text, encoding = to_utf8(content, layout.encoding)
-    repairs = (
-        []
-        if encoding.startswith(("ascii", "utf-8"))
-        else [f"Read the text as {encoding} (--encoding)."]
-    )
+    is_plain = encoding.startswith(("ascii", "utf-8")) or ("16" not in encoding and text.isascii())
+    repairs = [] if is_plain else [f"Read the text as {encoding} (--encoding)."]
     if re.match(rb"(?i)(\s*+%[^\n]*\n)*+\s*@relation", text[: 2**20]):
         return _arff(text), Layout(encoding=encoding), repairs
     separator = layout.separator or guess_separator(text)

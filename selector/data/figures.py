@@ -27,9 +27,12 @@ BLANK_TEXTS = pyarrow.array(["", "NA", "?", "NaN", "nan", "NULL", "null"], pyarr
 
 def glance(values: pd.Series, size: int = GLANCE, *, typed: bool = True) -> list[str]:
     """The filled cells among some from all over the column. `typed` includes real numbers."""
-    some = values.array[:: max(len(values) // size, 1)].to_numpy(dtype=object).tolist()
-    some = some if typed else [cell for cell in some if isinstance(cell, str)]
-    return [text for text in map(cells.text_of, some) if text.lower() not in BLANKS]
+    step = max(len(values) // size, 1)
+    some = np.asarray(values.array.take(np.arange(0, len(values), step)), dtype=object).tolist()
+    if not isinstance(values.dtype, pd.StringDtype) and typed:
+        some = list(map(cells.text_of, some))
+    texts = [cell.strip() for cell in some if isinstance(cell, str)]
+    return [text for text in texts if text.lower() not in BLANKS]
 
 
 def convert(values: pd.Series, decimal: str) -> np.ndarray:
@@ -99,10 +102,11 @@ def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Gues
     known = numbers[~np.isnan(numbers)]
     if forced and not len(known):
         raise InputError(f"'{name}' holds no numbers; read it as a category or as text.")
-    units = _units(some)
+    units = [] if plain and not left.any() else _units(some)
     if not forced and not _mostly_numbers(known, odd, units):
         return None
-    repairs = _conversion(name, some, decimal, sure=bool(evident))
+    as_written = plain and decimal == "." and not left.any()
+    repairs = [] if as_written else _conversion(name, some, decimal, sure=bool(evident))
     if len(units) > 1:
         repairs.append(
             f"'{name}' mixes {words.quoted(units)}, which were not converted; put the column in "
@@ -132,7 +136,7 @@ def _infinities(name: str, values: pd.Series, numbers: np.ndarray) -> tuple[str,
 def _look_like_numbers(values: pd.Series, some: list[str], plain: bool) -> bool:
     if not plain and sum(bool(cells.number_parts(text)) for text in some) < len(some) / 2:
         return False
-    if not any(len(text) > 2 and text.isdigit() for text in some):
+    if not any(len(text) > 2 for text in filter(str.isdigit, some)):
         return True
     # 00123 is a code. Two padded digits are more often an hour or a month.
     wider = values.iloc[:: max(len(values) // 20_000, 1)].astype("str")

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from io import BufferedIOBase
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
 
 import pandas as pd
 
@@ -51,7 +51,7 @@ class Upload:
     content: bytes
 
 
-Source = pd.DataFrame | Upload | str | os.PathLike[str]
+Source: TypeAlias = pd.DataFrame | Upload | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -105,7 +106,7 @@ def _role_of_numbers(name: str, numbers: np.ndarray, alone: bool) -> Kind:
 def _as_words(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Guess:
     positions, texts = cells.spellings(values)
     counts = np.bincount(positions).tolist()
-    filled = sum(count for text, count in zip(texts, counts, strict=True) if text)
+    filled = sum(compress(counts, texts))
     variety = (len(texts) - ("" in texts)) / max(filled, 1)
     if not forced and (len(texts) >= 20 or variety > 0.5):
         sample = [text for text in texts[:: max(len(texts) // SAMPLE, 1)] if text]

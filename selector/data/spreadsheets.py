@@ -34,7 +34,8 @@ def open_sheet(content: bytes, sheet: str | None) -> tuple[list[list[Any]], str,
         shown = [
             one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible
         ]
-        opened = map(book.get_sheet_by_name, [sheet] if sheet else shown or book.sheet_names)
+        names = [sheet] if sheet else shown or book.sheet_names
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
         # A cover or notes sheet often comes before the data.
         fullest = max(opened, key=lambda candidate: candidate.height * candidate.width)
         limits.check_shape(fullest.height, fullest.width)

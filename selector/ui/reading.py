@@ -11,22 +11,27 @@ from selector.data.delimited import SEPARATORS
 from selector.data.inspection import summary
 from selector.data.recipe import Kind, Reading
 from selector.data.table import Table
+from selector.ui import show
 from selector.ui.choices import pick
 from selector.ui.workspace import Workspace
 
-ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "cp932",
-    "gb18030",
-    "mac_roman",
-)
-MOST_COLUMNS = 500
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western (Windows)",
+    "mac_roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+MOST_COLUMNS, MOST_ORDERED = 500, 30
 AUTOMATIC = "Automatic"
 
 
@@ -52,7 +57,7 @@ def controls(workspace: Workspace, table: Table | None) -> None:
                 [None, *ENCODINGS],
                 layout.encoding,
                 lambda name: lay(encoding=name),
-                lambda name: name or automatic(used.encoding),
+                lambda name: ENCODINGS.get(name or "") or automatic(used.encoding),
             )
             pick(
                 "Separator",
@@ -123,6 +128,8 @@ def column_editor(workspace: Workspace, table: Table, set_aside: tuple[str, ...]
     def edited() -> None:
         for row, change in st.session_state[key]["edited_rows"].items():
             name, wishes = names[int(row)], workspace.options.wishes
+            if name == workspace.options.target:
+                change.pop("Use", None)  # the target is changed where it was chosen
             if "Kind" in change:
                 kinds = workspace.reading.kinds | {name: change["Kind"]}
                 orders = {
@@ -160,19 +167,23 @@ def column_editor(workspace: Workspace, table: Table, set_aside: tuple[str, ...]
     st.caption(f"Untick a column to leave it out. Double-click a kind to correct it.{more}")
 
 
-def order_editor(workspace: Workspace, table: Table, name: str) -> None:
+@st.fragment
+def closer_look(workspace: Workspace, table: Table) -> None:
+    name = st.selectbox("Look closer at", list(table.columns))
+    show.chart(charts.distribution(table, name))
     column = table.columns[name]
-    if column.kind is Kind.CATEGORY and 3 <= len(column.levels) <= 20:
+    if column.kind is Kind.CATEGORY and 3 <= len(column.levels) <= MOST_ORDERED:
+        current = list(column.levels) if column.ordered else []
         order = st.multiselect(
             "If these have an order, pick them all, from lowest to highest",
-            column.levels,
-            column.levels if column.ordered else None,
-            key=f"order-{workspace.edition}-{name}",
+            sorted(column.levels),
+            current,
+            placeholder="No order",
+            key=f"order-{workspace.edition}-{name}-{hash(tuple(current))}",
         )
-        if len(order) == len(column.levels) and (
-            not column.ordered or tuple(order) != column.levels
-        ):
-            workspace.reread(
-                replace(workspace.reading, orders=workspace.reading.orders | {name: order})
-            )
+        if order != current and len(order) in (0, len(column.levels)):
+            orders = workspace.reading.orders | {name: order}
+            workspace.reread(replace(workspace.reading, orders=orders))
             st.rerun()
+        elif order != current:
+            st.caption(f"Pick the other {len(column.levels) - len(order)}, or clear them all.")
