@@ -29,6 +29,8 @@ def _roles(found: Supervised) -> list[tuple[str, dict[str, object], list[Standin
         one
         for one in found.leaderboard[1:]
         if one.score is not None and not algorithms.algorithm(one.algorithm).traits.is_baseline
+        # One that is far worse than a constant guess would squeeze the others into a corner.
+        if (one.score - found.scorer.baseline.score) / found.scorer.room > -0.5
     ]
     groups: list[tuple[str, dict[str, object], list[Standing]]] = [
         ("Recommended", {"color": ORANGE, "size": 15, "symbol": "diamond"}, [found.leaderboard[0]]),

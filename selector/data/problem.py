@@ -18,6 +18,7 @@ from selector.errors import InputError
 from selector.tasks import Task
 
 FEWEST_ROWS, FEW_ROWS = 4, 100
+LARGEST_TARGET = 1e30
 
 
 class Scheme(StrEnum):
@@ -72,6 +73,11 @@ def pose(table: Table, target_name: object, wishes: Wishes | None = None) -> Pro
         raise InputError(
             f"'{problem.target.name}' has a value in only {len(problem.y)} rows; learning and "
             f"testing need at least {FEWEST_ROWS}."
+        )
+    if np.abs(problem.y).max() > LARGEST_TARGET:
+        raise InputError(
+            f"'{problem.target.name}' holds a number beyond {LARGEST_TARGET:g}, too large to learn "
+            "from; mend that cell, or use larger units."
         )
     return problem
 

@@ -68,6 +68,8 @@ def _measured(entry: Entry, judgement: Judgement, track: Track) -> Standing:
             if is_clear(against)
             else "as that and its record gave it little chance."
         )
+    elif entry.skill.value <= 0:
+        fate = "No better than a constant guess."
     elif is_clear(against):
         fate = f"Clearly behind {chosen.algorithm.name}."
     elif is_clear(statistics.compare(entry, chosen, scorer.course)):

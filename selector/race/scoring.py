@@ -17,6 +17,7 @@ from selector.race.metrics import Answers, Metric
 from selector.race.trial import Trial
 
 STAND_IN_SHARE = 0.5
+WORST_SKILL = -5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,12 @@ class Skill:
 
     value: float
     influence: np.ndarray
+
+
+def _bounded(value: float, influence: np.ndarray) -> Skill:
+    """A curve that explodes on one row is simply very bad, and must not swamp the arithmetic."""
+    shrink = WORST_SKILL / min(value, WORST_SKILL)
+    return Skill(value * shrink, influence * shrink)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +86,7 @@ class Scorer:
     def room(self) -> float:
         """The change in score from a constant guess to perfection."""
         room = -self._yardsticks[0] if self.metric.is_error else 1 - self._yardsticks[0]
-        return room or (-1e-12 if self.metric.is_error else 1e-12)
+        return room or (-1.0 if self.metric.is_error else 1.0)
 
     def answers(
         self, estimates: np.ndarray, *, constant: bool = False
@@ -109,11 +116,11 @@ class Scorer:
         constant = candidate.algorithm.traits.is_baseline
         answers, cutoffs = self.answers(correction.apply(outputs), constant=constant)
         score, influence = self.metric.measure(answers)
-        skill = merit = Skill((score - self._yardsticks[0]) / self.room, influence / self.room)
+        skill = merit = _bounded((score - self._yardsticks[0]) / self.room, influence / self.room)
         if self.metric.on_decisions:
             error, pull = metrics.root_mean_square(answers)
-            unit = max(self._yardsticks[1], 1e-12)
-            merit = Skill(
+            unit = self._yardsticks[1] or 1.0
+            merit = _bounded(
                 (1 - STAND_IN_SHARE) * skill.value + STAND_IN_SHARE * (1 - (error / unit) ** 2),
                 (1 - STAND_IN_SHARE) * skill.influence
                 - STAND_IN_SHARE * 2 * error * pull / unit**2,

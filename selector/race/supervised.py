@@ -1,5 +1,6 @@
 """Classification and regression, from a posed problem to its recommendation."""
 
+import math
 import time
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from selector.models.candidate import Candidate
 from selector.models.model import Model
 from selector.options import THOROUGH_SECONDS, Options
 from selector.race import (
+    blending,
     fitting,
     folds,
     instant,
@@ -136,15 +138,22 @@ def _course(problem: Problem, advice: Advice, options: Options) -> folds.Course:
         wider = folds.lay_out(
             problem, options.seed, most_rows=most_rows, enough_tested=thorough.ENOUGH_TESTED
         )
-        if quick.budget_for(advice, wider) < (options.budget or THOROUGH_SECONDS) / 4:
+        if quick.wanted_seconds(advice, wider) < (options.budget or THOROUGH_SECONDS) / 4:
             return wider
+    elif quick.wanted_seconds(advice, course) > 2 * quick.ceiling(advice):
+        fewer = quick.ENOUGH_TESTED // 3
+        return folds.lay_out(problem, options.seed, most_rows=most_rows, enough_tested=fewer)
     return course
 
 
 def _race(
     advice: Advice, scorer: Scorer, options: Options, control: Control, ends: float
 ) -> tuple[Track, Judgement]:
-    budget = min(quick.budget_for(advice, scorer.course), options.budget or float("inf"))
+    budget = min(
+        quick.wanted_seconds(advice, scorer.course),
+        quick.ceiling(advice),
+        options.budget or math.inf,
+    )
     tuning, blend = options.effort is Effort.THOROUGH, None
     with control.lane(scorer.course) as lane:
         track = Track(advice, scorer, lane, control, quick.MOST_ROUNDS)
@@ -163,5 +172,5 @@ def _race(
             "rows or columns."
         )
     if tuning and options.priority is Priority.SCORE and not options.algorithm:
-        blend = thorough.blend(thorough.shortlist(track), scorer)
+        blend = blending.blend(thorough.shortlist(track), scorer)
     return track, judge(track, blend)

@@ -1,22 +1,18 @@
-"""Thorough effort: tune the leaders until the time is up, then try a blend of them."""
+"""Thorough effort: tune the leaders until the time is up."""
 
 import time
 from dataclasses import replace
 
 import numpy as np
 
-from selector import algorithms
 from selector.algorithms.declaration import Inputs
-from selector.models.candidate import Candidate
-from selector.race import quick
-from selector.race.scoring import Entry, Scorer
+from selector.race import blending, quick
+from selector.race.scoring import Entry
 from selector.race.track import Run, Track
-from selector.race.trial import Trial
 
 ENOUGH_TESTED, MOST_ROUNDS = 20_000, 1_500
 BATCH = 8
 KEPT_OF_EACH = 8  # entries of one algorithm that may join a blend, or be tuned further
-BLEND_STEPS, MOST_MEMBERS, BLEND_PARTS = 16, 8, 5
 OTHER_INPUTS = {Inputs.SCALED: Inputs.TAMED, Inputs.TAMED: Inputs.SCALED}
 
 
@@ -34,7 +30,9 @@ def tune(track: Track, ends: float, seed: int) -> None:
     track.control.report(stage="Tuning the leaders")
     while True:
         leaders = shortlist(track)
-        slowest = sorted((entry.fit_seconds for entry in leaders[:MOST_MEMBERS]), reverse=True)
+        slowest = sorted(
+            (entry.fit_seconds for entry in leaders[: blending.MOST_MEMBERS]), reverse=True
+        )
         growth = 1.3 * advice.profile.rows / course.train_rows
         deadline = ends - 0.15 - growth * max(*slowest[:1], sum(slowest) / 2, 0)
         affordable = (deadline - time.monotonic()) / (3 * len(course.folds))
@@ -80,48 +78,3 @@ def _mutation(parent: Entry, track: Track, random: np.random.Generator) -> Run:
     if random.random() < 0.2 and child.inputs not in child.algorithm.inputs_when.values():
         child = replace(child, inputs=OTHER_INPUTS.get(child.inputs, child.inputs))
     return Run(child, slowdown * parent.fit_seconds)
-
-
-def blend(entries: list[Entry], scorer: Scorer) -> Entry | None:
-    """A weighted average of stored predictions (Caruana and others, 2004).
-
-    It is scored on predictions whose weights were learnt from other rows.
-    """
-    if len(entries) < 2:
-        return None
-    course = scorer.course
-    estimates = np.array([entry.answers.estimates for entry in entries], dtype=np.float32)
-    goal = np.eye(estimates.shape[2])[course.truth] if estimates.ndim == 3 else course.truth
-    parts = course.blocks % BLEND_PARTS
-    products = np.zeros((BLEND_PARTS, len(entries), len(entries)))
-    for part in np.unique(parts):
-        misses = (estimates[:, parts == part] - goal[parts == part]).reshape(len(entries), -1)
-        products[part] = misses @ misses.T
-    held_out = np.empty(estimates.shape[1:])
-    for part in np.unique(parts):
-        weights = _weights(products.sum(axis=0) - products[part])
-        held_out[parts == part] = np.tensordot(weights, estimates[:, parts == part], axes=1)
-    weights = _weights(products.sum(axis=0))
-    members = [
-        (entries[place], float(weights[place])) for place in np.argsort(-weights) if weights[place]
-    ]
-    if len(members) < 2:
-        return None
-    joint = Trial(
-        [held_out],
-        sum(entry.fit_seconds for entry, _ in members),
-        sum(entry.predict_seconds for entry, _ in members),
-    )
-    candidate = Candidate(algorithms.trees.BLEND.id, Inputs.RAW)
-    return replace(scorer.entry(candidate, [joint]), members=tuple(members))
-
-
-def _weights(products: np.ndarray) -> np.ndarray:
-    """Adds, again and again, whichever member most lowers the average's squared error."""
-    counts = np.zeros(len(products))
-    for _ in range(BLEND_STEPS):
-        cost = 2 * products @ counts + np.diag(products)
-        if np.count_nonzero(counts) == MOST_MEMBERS:
-            cost[counts == 0] = np.inf
-        counts[cost.argmin()] += 1
-    return counts / BLEND_STEPS

@@ -1,5 +1,6 @@
 """Hands trials to the workers, and keeps the record of one race."""
 
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from selector.workers.lane import Lane, TaskFailed
 
 SPLIT_SECONDS = 0.03  # a longer run is handed out fold by fold, so that no worker idles
 HANG_SECONDS, HANG_FACTOR = 60, 30
+LAST_STEP_SECONDS = 0.2
 OVERLAP = 1.5  # folds share training rows, so errors vary more than independent rows suggest
 SAMPLE_DOUBT = 0.02  # how far a result on a sample may be from that on all rows
 
@@ -45,7 +47,8 @@ class Track:
         """Progress moves from where it is to `until`. What misses the deadline is forgotten."""
         tasks = [(run, folds) for run in runs for folds in self._portions(run)]
         tasks.sort(key=lambda task: -task[0].fit_seconds * len(task[1]))
-        futures = {self._submit(run, folds): (run, folds) for run, folds in tasks}
+        stop_at = time.time() + deadline - time.monotonic() - LAST_STEP_SECONDS
+        futures = {self._submit(run, folds, stop_at): (run, folds) for run, folds in tasks}
         parts: dict[Run, dict[int, Trial]] = {run: {} for run in runs}
         missing = {run: len(self._portions(run)) for run in runs}
         start, results = self.control.progress.share, {}
@@ -81,11 +84,11 @@ class Track:
             [(fold,) for fold in folds] if run.fit_seconds * len(folds) > SPLIT_SECONDS else [folds]
         )
 
-    def _submit(self, run: Run, folds: tuple[int, ...]) -> Future[Any]:
+    def _submit(self, run: Run, folds: tuple[int, ...], stop_at: float) -> Future[Any]:
         rows = run.most_rows or len(self.scorer.course.rows)
         timeout = HANG_SECONDS + HANG_FACTOR * run.fit_seconds * len(folds)
         return self.lane.submit(
-            trial.run, run.candidate, folds, rows, self.most_rounds, timeout=timeout
+            trial.run, run.candidate, folds, rows, self.most_rounds, stop_at, timeout=timeout
         )
 
     def _entry(self, run: Run, parts: dict[int, Trial]) -> Entry:

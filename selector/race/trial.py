@@ -1,5 +1,6 @@
 """What a worker does: fit one candidate, and predict the rows held out from it."""
 
+import math
 import time
 import warnings
 from dataclasses import dataclass
@@ -38,8 +39,14 @@ def warm_up() -> None:
 
 
 def run(
-    course: Course, candidate: Candidate, folds: tuple[int, ...], most_rows: int, most_rounds: int
+    course: Course,
+    candidate: Candidate,
+    folds: tuple[int, ...],
+    most_rows: int,
+    most_rounds: int,
+    stop_at: float = math.inf,
 ) -> Trial:
+    """At `stop_at`, a `time.time()`, boosting settles for the rounds that it has."""
     material, traits = course.material, candidate.algorithm.traits
     most_rows = min(most_rows, traits.most_rows or most_rows)
     trains = [course.folds[fold].train[:most_rows] for fold in folds]
@@ -49,7 +56,7 @@ def run(
     material.encoded(candidate)  # shared by all, so it is no part of this one's time
     with config_context(skip_parameter_validation=True), warnings.catch_warnings(action="ignore"):
         if traits.grows_in_rounds and "rounds" not in candidate.settings:
-            return _grow_together(material, candidate, trains, tests, most_rounds)
+            return _grow_together(material, candidate, trains, tests, most_rounds, stop_at)
         return _fit_each(material, candidate, trains, tests)
 
 
@@ -84,8 +91,8 @@ def _fit_each(
         outputs.append(learner.scale.back(output, material.values, test))
         fitting, predicting = fitting + fitted - started, predicting + time.thread_time() - fitted
         margins = learner.margin_unit is not None
-    if not all(np.isfinite(output).all() for output in outputs):
-        raise ValueError("its predictions were not finite")
+    if not all((np.abs(output) < 1e100).all() for output in outputs):
+        raise ValueError("its predictions ran off to infinity")
     return Trial(outputs, fitting / len(trains), 1000 * predicting / sum(map(len, tests)), margins)
 
 
@@ -95,6 +102,7 @@ def _grow_together(
     trains: list[np.ndarray],
     tests: list[np.ndarray],
     most_rounds: int,
+    stop_at: float,
 ) -> Trial:
     """All folds boost in step and stop together, so no fold picks the round that flatters it."""
     started = time.thread_time()
@@ -118,7 +126,7 @@ def _grow_together(
         )
         if loss < best_loss or not best:
             best, best_loss, best_rounds = outputs, loss, rounds
-        if lagging >= PATIENCE:
+        if lagging >= PATIENCE or time.time() > stop_at:
             break
     best = [
         lesson.learner.scale.back(output, material.values, test)

@@ -16,7 +16,7 @@ FEWEST_ROWS, FEWEST_RARE = 20, 5
 TOO_ROUGH = 0.27  # of skill: with a wider margin of error, a useful pattern could be hiding
 SIMPLICITY_PRICE = 0.002  # the skill that may be given up for a simpler model
 RECORD_PRICE = 0.02  # how far past performance may overrule a lead that is within the noise
-BLEND_CHANCE = 0.6
+BLEND_PRICE, BLEND_CHANCE = 0.0005, 0.55  # a blend must be this likely to gain this much
 
 
 class Verdict(StrEnum):
@@ -42,6 +42,11 @@ def is_clear(comparison: Comparison) -> bool:
     return comparison.ahead >= SURE and comparison.lead > statistics.EQUIVALENT
 
 
+def _is_close(leader: Entry, rival: Entry, scorer: Scorer) -> bool:
+    """One wild prediction makes any test unsure, but what loses to a constant is no rival."""
+    return rival.skill.value > 0 and not is_clear(statistics.compare(leader, rival, scorer.course))
+
+
 def judge(track: Track, blend: Entry | None = None) -> Judgement:
     scorer, course, baseline = track.scorer, track.scorer.course, track.scorer.baseline
     worth = _worth(track)
@@ -56,7 +61,7 @@ def judge(track: Track, blend: Entry | None = None) -> Judgement:
             Verdict.TOO_LITTLE_DATA, baseline, baseline, entries, (), False, expected, 0
         )
     leader = _leader(rivals, worth, scorer)
-    close = [one for one in rivals if not is_clear(statistics.compare(leader, one, course))]
+    close = [one for one in rivals if one is leader or _is_close(leader, one, scorer)]
     affordable = (
         one
         for one in close
@@ -76,11 +81,11 @@ def judge(track: Track, blend: Entry | None = None) -> Judgement:
         # The single model's score is the best of many, and the blend's is not.
         against = statistics.compare(blend, chosen, course)
         lead = against.lead + chosen.skill.value - skill
-        if statistics.chance_above_zero(lead, against.error) >= BLEND_CHANCE:
+        if statistics.chance_above_zero(lead - BLEND_PRICE, against.error) >= BLEND_CHANCE:
             chosen, skill = blend, min(blend.skill.value, picked + max(against.lead, 0))
             close = [
                 blend,
-                *(one for one in close if not is_clear(statistics.compare(blend, one, course))),
+                *(one for one in close if _is_close(blend, one, scorer)),
             ]
     verdict, hint = _evidence(chosen, skill, scorer)
     if verdict is None:
