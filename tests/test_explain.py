@@ -252,6 +252,16 @@ def test_a_trees_rules_followed_by_hand_give_its_predictions(prices):
         assert predicted[covered] == pytest.approx(float(answer), rel=0.01)
 
 
+def test_a_tree_names_the_levels_of_a_large_category(random):
+    towns = random.choice([f"town {letter}" for letter in "abcdefghijklmnopqrst"], 900)
+    frame = pd.DataFrame({"town": towns, "size": random.normal(size=900)})
+    frame["rent"] = 9 * np.isin(towns, ["town c", "town k", "town r"]) + 3 * random.normal(size=900)
+    found = selector.recommend(frame, target="rent", effort="instant")
+    assert set(own_view(look(found, "decision_tree", depth=1)).table.If) == {
+        f"town is {word} of town c, town k and town r" for word in ("one", "none")
+    }
+
+
 @pytest.mark.parametrize(
     ("data", "name"),
     [
@@ -293,6 +303,7 @@ def test_text_gives_its_telling_words(sample):
     for picture in (own_view(study), effect(study, "message")):
         pulls = dict(zip(picture.labels, picture.values, strict=True))
         assert any(pulls.get(f"“{word}”", 0) > 0 for word in ("txt", "free", "claim"))
+    assert "message (topic" in own_view(look(found, "decision_tree")).table.If[0]
     assert "only column" in fewer_columns(study).reading
 
 

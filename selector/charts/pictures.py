@@ -1,6 +1,5 @@
 """Draws what `selector.explain` finds."""
 
-import textwrap
 from collections.abc import Sequence
 from functools import singledispatch
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from selector import words
 from selector.charts.theme import (
     BLUE,
     DIVERGING,
@@ -32,14 +32,14 @@ def draw(picture: Picture) -> go.Figure | None:
     return None
 
 
+def _short(text: str) -> str:
+    return safe(text if len(text) <= MOST_LETTERS else f"{text[:24]}…{text[-18:]}")
+
+
 def _ticks(labels: Sequence[str]) -> dict[str, Any]:
     """By position, so that labels which look like numbers, or alike, keep their own places."""
-    short = [text if len(text) <= MOST_LETTERS else f"{text[:24]}…{text[-18:]}" for text in labels]
-    return {
-        "tickvals": list(range(len(labels))),
-        "ticktext": list(map(safe, short)),
-        "showgrid": False,
-    }
+    places = list(range(len(labels)))
+    return {"tickvals": places, "ticktext": list(map(_short, labels)), "showgrid": False}
 
 
 @draw.register
@@ -120,7 +120,6 @@ def _grid(grid: Grid) -> go.Figure:
         showscale=False,
         xgap=2,
         ygap=2,
-        texttemplate="%{z:.2~r}" if len(grid.columns) <= 6 else "",
         hovertemplate="%{z:.3~r}<extra></extra>",
     )
     chart = figure(trace, height=max(100 + 26 * len(grid.rows), 200))
@@ -179,41 +178,36 @@ def _surface(surface: Surface, classes: int) -> go.Heatmap:
 
 @draw.register
 def _tree(tree: Tree) -> go.Figure:
-    nodes = tree.nodes
-    children = [
-        [at for at, one in enumerate(nodes) if one.parent == up] for up in range(len(nodes))
-    ]
-    tips = [place for place in range(len(nodes)) if not children[place]]
-    heights = {place: float(rank) for rank, place in enumerate(tips)}
-    chart = figure(height=40 + 72 * len(tips), showlegend=False)
-    for place in reversed(range(len(nodes))):
-        if children[place]:
-            heights[place] = float(np.mean([heights[child] for child in children[place]]))
-    across, down, boxes = [], [], []
+    """Each node has a line of its own, between its two branches, so none overlap at any width."""
+    nodes, order = tree.nodes, [0]
     for place, node in enumerate(nodes):
         if node.parent is not None:
-            # Branches leave a box from its top or bottom, so none crosses its text.
-            start, end = heights[node.parent], heights[place]
+            is_first = node.parent == place - 1
+            order.insert(order.index(node.parent) + (not is_first), place)
+    depth = max(node.depth for node in nodes)
+    across, down, boxes = [], [], []
+    for place, node in enumerate(nodes):
+        line = order.index(place)
+        if node.parent is not None:
             across += [node.depth - 1, node.depth - 1, node.depth, None]
-            down += [start, end, end, None]
-        condition = "<br>".join(
-            map(safe, textwrap.wrap(node.condition, 28, max_lines=2, placeholder="…"))
-        )
+            down += [order.index(node.parent), line, line, None]
         boxes.append(
             {
                 "x": node.depth,
-                "y": heights[place],
-                "text": f"{condition}<br><b>{safe(node.answer)}</b> · {node.rows:,} rows",
+                "y": line,
+                "xanchor": {0: "left", depth: "right"}.get(node.depth, "center"),
+                "text": f"{_short(node.condition)}<br><b>{_short(node.answer)}</b> · "
+                f"{words.count(node.rows, 'row')}",
+                "hovertext": safe(node.condition),
                 "showarrow": False,
                 "font": {"size": 12, "color": "#1B1F24"},
                 "bgcolor": "#F4F6F8",
                 "bordercolor": colour(node.shade),
                 "borderwidth": 2,
-                "borderpad": 4,
+                "borderpad": 3,
             }
         )
-    chart.add_scatter(x=across, y=down, mode="lines", line={"color": GREY}, hoverinfo="skip")
-    depth = max(node.depth for node in nodes)
-    chart.update_xaxes(visible=False, range=[-0.5, depth + 0.5])
-    chart.update_yaxes(visible=False, range=[len(tips) - 0.5, -0.5])
-    return chart.update_layout(annotations=boxes)
+    branches = go.Scatter(x=across, y=down, mode="lines", line={"color": GREY}, hoverinfo="skip")
+    chart = figure(branches, height=40 + 44 * len(nodes), showlegend=False, annotations=boxes)
+    chart.update_xaxes(visible=False, range=[-0.02, depth + 0.02])
+    return chart.update_yaxes(visible=False, range=[len(nodes) - 0.5, -0.5])

@@ -3,9 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from selector.charts.theme import BLUE, GREY, SHADES, faded, figure, note_sample, safe, some_rows
+from selector.charts.theme import BLUE, GREY, faded, figure, note_sample, safe, some_rows
 from selector.data.target import Target
 from selector.race.metrics import Answers
+
+# Plotly picks each count's colour as if the page were white, so the cells must not let it through.
+SOLID_SHADES = [[0, "#E3F0F9"], [1, BLUE]]
 
 
 def confusion(answers: Answers, target: Target) -> go.Figure:
@@ -13,14 +16,16 @@ def confusion(answers: Answers, target: Target) -> go.Figure:
     counts = np.bincount(answers.truth * classes + answers.decisions, minlength=classes**2)
     counts = counts.reshape(classes, classes)
     names = [safe(name) for name in target.names]
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     grid = go.Heatmap(
-        z=counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
+        z=np.where((counts > 0) | (classes <= 4), shares, np.nan),
+        hoverongaps=False,
         x=names,
         y=names,
         text=np.where(counts > 0, counts.astype(str), "" if classes > 4 else "0").tolist(),
         texttemplate="%{text}" if classes <= 20 else "",
         textfont={"size": 16 if classes <= 6 else 11},
-        colorscale=SHADES,
+        colorscale=SOLID_SHADES,
         zmin=0,
         zmax=1,
         showscale=False,

@@ -1,10 +1,14 @@
 """How the prediction moves with one column, when unseen rows are given each of its values."""
 
+from dataclasses import dataclass, replace
+from functools import cached_property
+
 import numpy as np
 
 from selector import words
 from selector.data.recipe import Column, Kind
 from selector.data.table import Values, is_missing
+from selector.data.target import Target
 from selector.explain.importance import affordable_rows
 from selector.explain.pictures import Bars, Line, Lines, Picture
 from selector.explain.study import Study, fold_models, how_measured, short_course, shown, values_at
@@ -16,75 +20,120 @@ MOST_WORDS, TEXT_ROWS, MOST_LETTERS = 16, 100, 1_000
 WEEK = np.timedelta64(7, "D")
 
 
+@dataclass(frozen=True, eq=False)
+class Response:
+    """The predictions at each step of one column."""
+
+    column: Column
+    target: Target
+    steps: np.ndarray
+    estimates: np.ndarray  # by step, row and class; a number counts as one class
+
+    @cached_property
+    def codes(self) -> list[int]:
+        """The classes worth showing, from the one that moves most."""
+        if self.target.binary:
+            return [self.target.positive]
+        return list(np.argsort(-np.ptp(self.estimates.mean(axis=1), axis=0))[:MOST_CLASSES])
+
+    @cached_property
+    def mean(self) -> np.ndarray:
+        return np.asarray(self.estimates[:, :, self.codes[0]].mean(axis=1))
+
+    @property
+    def subject(self) -> str:
+        if self.target.classifying:
+            return f"chance of '{self.target.names[self.codes[0]]}'"
+        return f"predicted '{self.target.name}'"
+
+    def at(self, place: int) -> str:
+        return (words.percent if self.target.classifying else words.amount)(self.mean[place])
+
+    def label(self, place: int) -> str:
+        step = self.steps[place]
+        if self.column.kind is Kind.CATEGORY:
+            return self.column.levels[int(step)]
+        return f"“{step}”" if self.column.kind is Kind.TEXT else shown(step)
+
+
 def effect(study: Study, name: str) -> Picture:
     course, column = study.view(short_course).course, study.problem.table.columns[name]
-    material, target = course.material, study.target
-    model = study.view(fold_models)[0]
+    material, model = course.material, study.view(fold_models)[0]
     steps = _steps(study, model, column)
     if len(steps) < 2:
         return Picture(reading=f"'{name}' varies too little for the prediction to move with it.")
-    most = int(np.clip(affordable_rows(study) // len(steps), FEWEST_ROWS, MOST_ROWS))
-    rows = np.random.default_rng(material.seed).permutation(course.folds[0].test)
-    rows = rows[: min(most, TEXT_ROWS) if column.kind is Kind.TEXT else most]
+    most = TEXT_ROWS if column.kind is Kind.TEXT else MOST_ROWS
+    most = int(np.clip(affordable_rows(study) // len(steps), FEWEST_ROWS, most))
+    rows = np.random.default_rng(material.seed).permutation(course.folds[0].test)[:most]
     call = (model, values_at(material.values, rows), column, steps)
     (estimates,) = study.on_workers(_at_each_step, None, [call])
-    means = estimates.mean(axis=1).reshape(len(steps), -1)
-    codes = [target.positive] if target.binary else np.argsort(-np.ptp(means, axis=0)).tolist()
-    mean = means[:, codes[0]]
-    subject = (
-        f"chance of '{target.names[codes[0]]}'"
-        if target.classifying
-        else f"predicted '{target.name}'"
-    )
-    show = words.percent if target.classifying else words.amount
-    note = f"{how_measured(study, len(rows))} It shows what the model does, not what causes what."
-    labels = [_label(column, step) for step in steps]
-    low, high = int(mean.argmin()), int(mean.argmax())
+    response = Response(column, study.target, steps, estimates)
     if column.kind is Kind.TEXT:
-        moves = mean[1:] - mean[0]
-        order, top = np.argsort(-moves), int(np.abs(moves).argmax()) + 1
-        return Bars(
-            labels=[labels[place + 1] for place in order],
-            values=moves[order],
-            axis=f"Change in the {subject} when the word is added",
-            percent=target.classifying,
-            reading=f"Adding {labels[top]} to a text moves the average {subject} from "
-            f"{show(mean[0])} to {show(mean[top])}.",
-            note=note,
-        )
-    reading = (
-        f"With all else unchanged, the average {subject} goes from {show(mean[low])} where "
-        f"'{name}' is {labels[low]} to {show(mean[high])} where it is {labels[high]}."
-    )
-    if show(mean[low]) == show(mean[high]):
-        reading = f"The average {subject} hardly moves with '{name}'."
-    if column.kind is Kind.CATEGORY:
-        order = np.arange(len(steps)) if column.ordered else np.argsort(-mean)
-        return Bars(
-            labels=[labels[place] for place in order],
-            values=mean[order],
-            axis=f"Average {subject}",
-            percent=target.classifying,
-            reading=reading,
-            note=note,
-        )
-    if len(codes) > 1:
-        lines = [Line(target.names[code], steps, means[:, code]) for code in codes[:MOST_CLASSES]]
-        subject = (
-            "chance of each class"
-            if len(codes) <= MOST_CLASSES
-            else "chance, classes that move most"
-        )
+        picture: Picture = _by_word(response)
+    elif column.kind is Kind.CATEGORY or len(steps) == 2:
+        picture = _by_level(response)
     else:
-        by_row = estimates.reshape(len(steps), len(rows), -1)[:, :, codes[0]]
-        lines = [Line("Average", steps, mean, np.quantile(by_row, [0.25, 0.75], axis=1))]
-        note += " The shading holds the middle half of the rows."
+        picture = _curves(response)
+    note = f"{how_measured(study, len(rows))} It shows what the model does, not what causes what."
+    return replace(picture, note=f"{note} {picture.note}".strip())
+
+
+def _reading(response: Response) -> str:
+    low, high, name = int(response.mean.argmin()), int(response.mean.argmax()), response.column.name
+    if response.at(low) == response.at(high):
+        return f"The average {response.subject} hardly moves with '{name}'."
+    return (
+        f"With all else unchanged, the average {response.subject} goes from {response.at(low)} "
+        f"(where '{name}' is {response.label(low)}) to {response.at(high)} (where it is "
+        f"{response.label(high)})."
+    )
+
+
+def _by_word(response: Response) -> Bars:
+    """The first step adds no word."""
+    moves = response.mean - response.mean[0]
+    order, top = np.argsort(-moves[1:]) + 1, int(np.abs(moves[1:]).argmax()) + 1
+    return Bars(
+        labels=[response.label(place) for place in order],
+        values=moves[order],
+        axis=f"Change in the {response.subject} when the word is added",
+        percent=response.target.classifying,
+        reading=f"Adding {response.label(top)} to a text moves the average {response.subject} from "
+        f"{response.at(0)} to {response.at(top)}.",
+    )
+
+
+def _by_level(response: Response) -> Bars:
+    column, count = response.column, len(response.steps)
+    unordered = column.kind is Kind.CATEGORY and not column.ordered
+    order = np.argsort(-response.mean) if unordered else np.arange(count)
+    return Bars(
+        labels=[response.label(place) for place in order],
+        values=response.mean[order],
+        axis=f"Average {response.subject}",
+        percent=response.target.classifying,
+        reading=_reading(response),
+        note=f"These are its {count} commonest values." if len(column.levels) > count else "",
+    )
+
+
+def _curves(response: Response) -> Lines:
+    steps, estimates, names = response.steps, response.estimates, response.target.names
+    if len(response.codes) > 1:
+        lines = [Line(names[at], steps, estimates[:, :, at].mean(axis=1)) for at in response.codes]
+        axis = "Chance of each class"
+        note = "These are the classes that move most." if len(lines) < len(names) else ""
+    else:
+        band = np.quantile(estimates[:, :, response.codes[0]], [0.25, 0.75], axis=1)
+        lines = [Line("Average", steps, response.mean, band)]
+        axis = words.capitalised(response.subject)
+        note = "The shading holds the middle half of the rows."
     return Lines(
         lines=lines,
-        x=name,
-        y=words.capitalised(subject),
-        percent_y=target.classifying,
-        reading=reading,
+        x=response.column.name,
+        y=axis,
+        percent_y=response.target.classifying,
+        reading=_reading(response),
         note=note,
     )
 
@@ -118,16 +167,10 @@ def _likely_words(study: Study, model: Model, name: str) -> list[str]:
     return [known.terms[place] for place in np.argsort(-pulls, kind="stable")[:MOST_WORDS]]
 
 
-def _label(column: Column, step: np.generic) -> str:
-    if column.kind is Kind.CATEGORY:
-        return column.levels[step.item()]
-    return f"“{step}”" if column.kind is Kind.TEXT else shown(step)
-
-
 def _at_each_step(
     _: None, model: Model, values: Values, column: Column, steps: np.ndarray
 ) -> np.ndarray:
-    """Predictions by step and row."""
+    """Predictions by step, row and class."""
     rows = len(values[column.name])
     tiled = values_at(values, np.tile(np.arange(rows), len(steps)))
     own, given = tiled[column.name], np.repeat(steps, rows)
@@ -141,4 +184,4 @@ def _at_each_step(
         weeks = np.nan_to_num((given - own) / WEEK).round().astype(int)
         given = np.where(np.isnat(own), given, own + weeks * WEEK)
     estimates = model.estimate(tiled | {column.name: given})
-    return estimates.reshape(len(steps), rows, *estimates.shape[1:])
+    return estimates.reshape(len(steps), rows, -1)

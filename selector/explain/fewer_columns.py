@@ -13,7 +13,7 @@ from selector import algorithms, words
 from selector.algorithms.declaration import Inputs
 from selector.data.recipe import Column, Kind
 from selector.explain.pictures import Line, Lines, Picture
-from selector.explain.study import Study, how_measured, is_costly, narrowed, settled, short_course
+from selector.explain.study import Study, how_scored, is_costly, narrowed, settled, short_course
 from selector.models.candidate import Candidate
 from selector.models.learner import Lesson, Material, prepare
 from selector.race import statistics, trial
@@ -65,7 +65,7 @@ def fewer_columns(study: Study) -> Picture:
         percent_y="accuracy" in metric.id,
         log_x=True,
         reading=_answer(study, eliminated, extracted, kept),
-        note=f"{how_measured(study, len(course.tested))} Columns are chosen, and components found, "
+        note=f"{how_scored(study, len(course.tested))} Columns are chosen, and components found, "
         "from training rows alone. A component mixes all columns, so PCA saves no collecting."
         + (blend if study.entry.members else ""),
         table=pd.DataFrame(
@@ -97,7 +97,7 @@ def _answer(
 
     columns, components = fewest(eliminated), fewest(extracted)
     pca = (
-        f"PCA matches all columns with {words.count(components, 'component')}"
+        f"PCA does as well with {words.count(components, 'component')}"
         if components < every
         else "PCA falls short at every size tried"
     )

@@ -14,7 +14,7 @@ from selector.explain.study import (
     Study,
     by_strength,
     fold_models,
-    how_measured,
+    how_scored,
     short_course,
     values_at,
 )
@@ -89,7 +89,7 @@ def importance(study: Study) -> Bars:
         )
     else:
         reading = "No single column clearly matters: shuffling any one changes little."
-    note = f"{how_measured(study, len(truth))} Columns that say the same can hide each other."
+    note = f"{how_scored(study, len(truth))} Columns that say the same can hide each other."
     if len(names) < len(course.material.columns):
         note += f" Only the {len(names)} columns most related to the target were tried."
     axis = f"{'Rise' if metric.is_error else 'Fall'} in {metric.name} when shuffled"

@@ -4,11 +4,11 @@ import numpy as np
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from selector import words
-from selector.explain.pictures import Dots, Line, Lines
+from selector.explain.pictures import Bars, Dots, Line, Lines
 from selector.explain.study import Study
 from selector.race.metrics import METRICS, Answers
 
-MOST_POINTS = 600
+MOST_POINTS, MOST_CLASSES = 600, 15
 BANDS, BAND_ROWS = 10, 15
 TRUSTED_GAP = 0.05
 
@@ -132,6 +132,30 @@ def figures(study: Study) -> list[tuple[str, str, str]]:
         )
         for metric in metrics
     ]
+
+
+def by_class(study: Study) -> Bars:
+    answers, names = study.entry.answers, study.target.names
+    sizes, wrong = np.bincount(answers.truth), answers.truth != answers.decisions
+    present = np.flatnonzero(sizes)
+    found = np.bincount(answers.truth, ~wrong)[present] / sizes[present]
+    hardest = np.argsort(found, kind="stable")[:MOST_CLASSES]
+    reading = "It got every unseen row right."
+    if wrong.any():
+        pairs = np.bincount(answers.truth[wrong] * len(names) + answers.decisions[wrong])
+        real, said = divmod(int(pairs.argmax()), len(names))
+        reading = (
+            f"Its commonest mistake is to say '{names[said]}' where the truth is '{names[real]}', "
+            f"in {words.count(int(pairs.max()), 'row')}."
+        )
+    return Bars(
+        labels=[names[code] for code in present[hardest]],
+        values=found[hardest],
+        axis="Share of each class that it finds",
+        percent=True,
+        reading=reading,
+        note=f"The {MOST_CLASSES} hardest classes." if len(present) > MOST_CLASSES else "",
+    )
 
 
 def residuals(study: Study) -> Dots:

@@ -153,6 +153,12 @@ def how_measured(study: Study, tested: int) -> str:
     return f"Measured on {tested:,} rows that the model had not seen{sample}."
 
 
+def how_scored(study: Study, tested: int) -> str:
+    if tested == len(study.entry.answers.truth):
+        return how_measured(study, tested)
+    return f"{how_measured(study, tested)} The race tested more, so its scores differ a little."
+
+
 def final_model(study: Study) -> Model:
     """Fitted on all rows: the one that would be taken away."""
     return fitting.fit(study.entry, study.problem, study.found.scorer, study.control)

@@ -45,7 +45,10 @@ def knobs(found: Supervised, algorithm: Algorithm) -> dict[str, Knob]:
     }
 
 
-def scales(found: Supervised) -> list[Scale]:
+def scales(found: Supervised, algorithm: Algorithm) -> list[Scale]:
+    """The forms of the target that suit the data. A blend's members have each their own."""
+    if algorithm.make is None or algorithm.traits.is_baseline:
+        return [Scale.PLAIN]
     return list(dict.fromkeys([Scale.PLAIN, *(one.scale for one in found.advice.field)]))
 
 

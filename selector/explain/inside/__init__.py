@@ -1,15 +1,15 @@
 """Each algorithm's own view, chosen by what its fitted estimator holds."""
 
 from selector import words
-from selector.explain.inside import bayes, ensembles, rows, trees, weights
-from selector.explain.inside.fitted import core
+from selector.explain.inside import bayes, ensembles, network, rows, trees, weights
+from selector.explain.inside.fitted import core, fold_learner
 from selector.explain.pictures import Picture
-from selector.explain.study import Study, fold_models
+from selector.explain.study import Study
 
 # The first attribute that the estimator has decides.
 VIEWS = {
     "tree_": trees.tree,
-    "loss_curve_": weights.loss_curve,
+    "loss_curve_": network.loss_curve,
     "support_": rows.support_vectors,
     "kneighbors": rows.neighbours,
     "final_estimator_": ensembles.trust,
@@ -29,8 +29,8 @@ def own_view(study: Study) -> Picture:
     if study.entry.members:
         return ensembles.blend(study)
     if algorithm.traits.is_baseline:
-        return Picture(reading=f"There is nothing inside. {algorithm.idea}")
-    estimator = core(study.view(fold_models)[0].members[0].learner.estimator)
+        return Picture(reading="There is nothing inside: every row gets the same answer.")
+    estimator = core(fold_learner(study).estimator)
     for attribute, view in VIEWS.items():
         if hasattr(estimator, attribute):
             return view(study)

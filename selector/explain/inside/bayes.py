@@ -62,7 +62,7 @@ def _bin_names(study: Study, learner: Learner) -> dict[tuple[int, int], str]:
     return names
 
 
-def evidence(study: Study) -> Grid:
+def evidence(study: Study) -> Picture:
     learner = final_learner(study)
     estimator, labels = core(learner.estimator), labels_of(study, learner)
     logs = np.hstack([table[:, :MOST_BINS] for table in estimator.feature_log_prob_])
@@ -76,6 +76,16 @@ def evidence(study: Study) -> Grid:
         for feature, code in (divmod(int(place), MOST_BINS) for place in order)
     ]
     favoured = study.target.names[support[:, order[0]].argmax()]
+    if study.target.binary:
+        positive, towards = study.target.names[study.target.positive], pulls[study.target.positive]
+        ranked = np.argsort(-towards[order])
+        return Bars(
+            labels=[rows[place] for place in ranked],
+            values=towards[order][ranked],
+            axis=f"Evidence for '{positive}' (log odds)",
+            reading=f"It adds up evidence; the most telling is that {rows[0]}, for '{favoured}'.",
+            note=ON_ALL_ROWS,
+        )
     return Grid(
         rows=rows,
         columns=study.target.names,

@@ -10,7 +10,7 @@ from selector import words
 from selector.data.table import Values
 from selector.explain.inside.fitted import ON_ALL_ROWS, final_learner
 from selector.explain.pictures import Bars, Line, Lines
-from selector.explain.study import Study, fold_models, how_measured, short_course, values_at
+from selector.explain.study import Study, fold_models, how_scored, short_course, values_at
 from selector.models.encoding import Matrix
 from selector.models.model import Model
 from selector.race.metrics import Answers
@@ -75,7 +75,7 @@ def growth(study: Study) -> Lines:
         reading=f"Its trees work together: {metric.name} is {metric.show(scores[0])} after one "
         f"{unit}, {metric.show(scores[half])} after {counts[half]}, and {metric.show(scores[-1])} "
         f"after all {counts[-1]}.",
-        note=how_measured(study, len(rows)),
+        note=how_scored(study, len(rows)),
     )
 
 

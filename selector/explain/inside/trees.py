@@ -12,7 +12,7 @@ from selector.explain.pictures import Node, Picture, Tree
 from selector.explain.study import Study, final_model, shown
 from selector.models.candidate import Scale
 
-DRAWN_DEPTH, MOST_RULES = 3, 300
+DRAWN_DEPTH, MOST_RULES, MOST_LEVELS = 3, 300, 15
 BLANK_SPLIT = 1e38  # beyond every value: such a split only asks whether the cell is blank
 
 
@@ -65,8 +65,10 @@ class _Wording:
     def condition(self, feature: int, allowed: Range) -> str:
         encoder, (name, label) = self.learner.encoder, self.features[feature]
         ticks = sum(len(kept) for _, kept in encoder.spread_out)
-        if feature >= len(encoder.numbers) + ticks:
+        if name in encoder.vocabularies:
             return _between(label, allowed, "")
+        if feature >= len(encoder.numbers) + ticks:
+            return self._levels(name, feature, allowed)
         if feature >= len(encoder.numbers):
             level = label.removeprefix(f"{name} is ")
             return label if allowed.above > 0 else f"{name} is not {level}"
@@ -83,6 +85,20 @@ class _Wording:
         if part in ("month", "weekday", "day of month", "day of year"):  # people count from 1
             allowed = replace(allowed, above=allowed.above + 1, up_to=allowed.up_to + 1)
         return _between(name if part == "time" else label, allowed, part) + blank
+
+    def _levels(self, name: str, feature: int, allowed: Range) -> str:
+        """A category that went in as each level's mean target, as the levels on this side."""
+        means = self.learner.means.tables[name][1:]
+        # The means are the column's last features.
+        last = max(at for at, (owner, _) in enumerate(self.features) if owner == name)
+        means = means[:, feature - last - 1]
+        inside = (allowed.above < means) & (means <= allowed.up_to)
+        negated = len(means) > inside.sum() > len(means) / 2
+        levels = self.study.problem.table.columns[name].levels
+        named = [levels[at] for at in np.flatnonzero(inside != negated)]
+        if not named:
+            return f"{name} is blank or new"
+        return f"{name} is {'none' if negated else 'one'} of {words.listing(named, MOST_LEVELS)}"
 
     def answer(self, node: int) -> tuple[str, int]:
         target, value = self.study.target, self.values[node]

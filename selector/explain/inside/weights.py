@@ -1,4 +1,6 @@
-"""Models made of weights: coefficients, telling words, and a network's training."""
+"""Models made of weights: their coefficients, or their telling words."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,88 +17,107 @@ from selector.explain.inside.fitted import (
     labels_of,
     largest,
 )
-from selector.explain.pictures import Bars, Grid, Line, Lines, Picture
+from selector.explain.pictures import Bars, Grid, Picture
 from selector.explain.study import Study, values_at
 from selector.models.candidate import Scale
+from selector.models.encoding import Matrix
 from selector.models.learner import Learner
 
 MOST_SHOWN, MOST_LISTED, SAMPLE_ROWS = 16, 500, 1_000
-STILL_FALLING = 0.02  # of the whole fall, in the last fifth of the passes
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    labels: list[str]
+    weights: np.ndarray  # a row for each class, or one row; for the step that the label names
+    pulls: np.ndarray  # the same, by how far each term moves the predictions of real rows
+
+    def strongest(self, most: int) -> np.ndarray:
+        sizes = np.abs(self.pulls).max(axis=0)
+        return largest(sizes, min(most, int(np.count_nonzero(sizes))))
 
 
 def weights(study: Study) -> Picture:
-    learner, target, problem = final_learner(study), study.target, study.problem
-    table = _coefficients(study, learner)
-    some = np.random.default_rng(0).permutation(len(problem.y))[:SAMPLE_ROWS]
-    matrix, labels = learner.matrix(values_at(problem.values, some)), labels_of(study, learner)
-    steps = np.ones(table.shape[1])
-    if not isinstance(learner.estimator, Pipeline):
-        labels, steps = _in_own_units(study, learner, labels)
-    elif hasattr(expander := learner.estimator[0], "powers_"):
-        matrix, labels = (
-            expander.transform(matrix[:200]),
-            [_term(labels, p) for p in expander.powers_],
-        )
-    else:
+    learner = final_learner(study)
+    if isinstance(learner.estimator, Pipeline) and not hasattr(learner.estimator[0], "powers_"):
         return Picture(
-            reading=f"It weighs each row's likeness to {table.shape[1]} landmark rows, not your "
-            "columns, so its weights cannot be read; its boundary on two columns shows its shape."
+            reading="It weighs each row's likeness to some landmark rows, not your columns, so its "
+            "weights cannot be read; its boundary on two columns shows its shape."
         )
+    terms = _terms(study, learner)
+    if not terms.pulls.any():
+        return Picture(reading="Every weight is zero, so it predicts the same for every row.")
+    several, listed = len(terms.weights) > 1, terms.strongest(MOST_LISTED)
+    titles = list(study.target.names) if several else ["Weight"]
+    table = pd.DataFrame(terms.weights[:, listed].T, columns=titles)
+    table.insert(0, "Term " if "Term" in titles else "Term", [terms.labels[at] for at in listed])
+    note = f"{ON_ALL_ROWS} Shown are the terms that move its predictions most."
+    if (zeros := ~terms.weights.any(axis=0)).mean() > 0.05:
+        note += f" {zeros.sum():,} of its {len(zeros):,} weights are zero."
+    picture = _by_class(study, terms) if several else _for_and_against(study, terms)
+    return replace(picture, note=note, table=table)
+
+
+def _terms(study: Study, learner: Learner) -> Terms:
+    table, labels = _coefficients(study, learner), labels_of(study, learner)
+    some = np.random.default_rng(0).permutation(len(study.problem.y))[:SAMPLE_ROWS]
+    matrix, steps = learner.matrix(values_at(study.problem.values, some)), np.ones(table.shape[1])
+    if isinstance(learner.estimator, Pipeline):
+        matrix = learner.estimator[0].transform(matrix[: SAMPLE_ROWS // 5])
+        labels = [_term(labels, powers) for powers in learner.estimator[0].powers_]
+    else:
+        labels, steps = _in_own_units(study, learner, labels)
+        steps *= _usual_sizes(learner, matrix)
     if sparse.issparse(matrix):
         # A second root, or "to" and "the" would lead by being everywhere.
         spreads = np.asarray(matrix.power(2).mean(axis=0)).ravel() ** 0.25
     else:
         spreads = matrix.std(axis=0)
-    # A large weight on something rare moves few predictions.
-    reach = np.abs(table) * spreads
-    if not reach.any():
-        return Picture(reading="Every weight is zero, so it predicts the same for every row.")
-    table, listed = table * steps, largest(reach.max(axis=0), MOST_LISTED)
-    titles = list(target.names) if len(table) > 1 else ["Weight"]
-    listing = pd.DataFrame(table[:, listed].T, columns=titles)
-    listing.insert(0, "Term", [labels[place] for place in listed], allow_duplicates=True)
-    note = f"{ON_ALL_ROWS} Shown are the terms that move its predictions most."
-    if zeros := int((~table.any(axis=0)).sum()):
-        note += f" {zeros:,} of its {table.shape[1]:,} weights are zero."
-    if len(table) > 1:
-        each = max(MOST_SHOWN // len(table), 2)
-        shown = list(
-            dict.fromkeys(at for row in table / steps * spreads for at in largest(row, each))
-        )
-        code, top = np.unravel_index((table / steps * spreads).argmax(), table.shape)
-        return Grid(
-            rows=[labels[place] for place in shown[: 2 * MOST_SHOWN]],
-            columns=titles,
-            values=table[:, shown[: 2 * MOST_SHOWN]].T,
-            reading="Blue speaks for a class and orange against it; the most telling sign is "
-            f"{labels[top]}, for '{titles[code]}'.",
-            note=note,
-            table=listing,
-        )
-    row, shown_at = table[0], listed[:MOST_SHOWN]
-    shown_at = shown_at[row[shown_at] != 0]
-    shown_at = shown_at[np.argsort(-row[shown_at])]
-    subject = f"'{target.names[target.positive]}'" if target.binary else f"a higher '{target.name}'"
-    sides = [
-        f"{way}: {words.listing(labels[place] for place in places[:2])}."
-        for places, way in (
-            (listed[row[listed] > 0], f"Most in favour of {subject}"),
-            (listed[row[listed] < 0], f"Most against {subject}"),
-        )
-        if len(places)
-    ]
-    logarithmic = learner.scale.kind is Scale.LOG
-    return Bars(
-        labels=[labels[place] for place in shown_at],
-        values=np.expm1(row[shown_at]) if logarithmic else row[shown_at],
-        axis=f"Weight towards {subject}"
-        if target.binary
-        else f"Change in the predicted {target.name}",
-        percent=logarithmic,
-        reading=" ".join(sides),
-        note=note,
-        table=listing,
+    return Terms(labels, table * steps, table * spreads)
+
+
+def _quoted(label: str) -> str:
+    return f"“{label.strip('“”')}”"
+
+
+def _by_class(study: Study, terms: Terms) -> Picture:
+    each = max(MOST_SHOWN // len(terms.pulls), 2)
+    shown = list(dict.fromkeys(at for row in terms.pulls for at in largest(row, each)))
+    shown = shown[: 2 * MOST_SHOWN]
+    code, top = np.unravel_index(terms.pulls[:, shown].argmax(), (len(terms.pulls), len(shown)))
+    return Grid(
+        rows=[terms.labels[place] for place in shown],
+        columns=study.target.names,
+        values=terms.weights[:, shown].T,
+        reading="Blue speaks for a class and orange against it; the most telling sign is "
+        f"{_quoted(terms.labels[shown[top]])}, for '{study.target.names[code]}'.",
     )
+
+
+def _for_and_against(study: Study, terms: Terms) -> Picture:
+    target, shown = study.target, terms.strongest(MOST_SHOWN)
+    shown = shown[np.argsort(-terms.weights[0, shown])]
+    labels, values = [terms.labels[place] for place in shown], terms.weights[0, shown]
+    if logarithmic := study.entry.candidate.scale is Scale.LOG:
+        values = np.expm1(values)
+    show = words.percent if logarithmic else words.amount
+    ends = [end for end, sign in ((0, 1), (-1, -1)) if sign * values[end] > np.ptp(values) / 20]
+    if target.binary:
+        positive = target.names[target.positive]
+        axis = f"Weight towards '{positive}'"
+        sides = (
+            f"{_quoted(labels[end])} speaks most {'against' if end else 'for'} '{positive}'"
+            for end in ends
+        )
+    else:
+        axis = f"Change in the predicted {target.name}"
+        sides = (
+            f"{_quoted(labels[end])} puts '{target.name}' {show(abs(values[end]))} "
+            f"{'lower' if end else 'higher'}"
+            for end in ends
+        )
+    reading = f"With all else equal, {', and '.join(sides)}."
+    return Bars(labels=labels, values=values, axis=axis, percent=logarithmic, reading=reading)
 
 
 def _coefficients(study: Study, learner: Learner) -> np.ndarray:
@@ -131,23 +152,15 @@ def _in_own_units(
     return labels, steps
 
 
+def _usual_sizes(learner: Learner, matrix: Matrix) -> np.ndarray:
+    """Words, topics and level means have no unit, so their step is their size where present."""
+    encoder, cells = learner.encoder, sparse.csc_matrix(matrix)
+    squares, present = np.asarray(cells.power(2).sum(axis=0)).ravel(), cells.getnnz(axis=0)
+    sizes = np.where(present > 0, np.sqrt(squares / np.maximum(present, 1)), 1.0)
+    ticks = len(encoder.scaler.flagged) + sum(len(kept) for _, kept in encoder.spread_out)
+    sizes[: len(encoder.numbers) + ticks] = 1
+    return sizes
+
+
 def _term(labels: list[str], powers: np.ndarray) -> str:
     return " × ".join(labels[at] + ("", "²", "³")[powers[at] - 1] for at in np.flatnonzero(powers))
-
-
-def loss_curve(study: Study) -> Lines:
-    losses = np.array(core(final_learner(study).estimator).loss_curve_)
-    late_fall = losses[len(losses) * 4 // 5 - 1] - losses[-1]
-    ending = (
-        "was still falling at the end, so more passes may help"
-        if late_fall > STILL_FALLING * (losses[0] - losses[-1])
-        else "has levelled off, so more passes would change little"
-    )
-    return Lines(
-        lines=[Line("Loss", np.arange(1, len(losses) + 1), losses)],
-        x="Passes over the rows",
-        y="Loss on the training rows",
-        reading=f"The network's error went from {words.amount(losses[0])} to "
-        f"{words.amount(losses[-1])} as it trained, and {ending}.",
-        note=ON_ALL_ROWS,
-    )

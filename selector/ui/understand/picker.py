@@ -9,7 +9,7 @@ import streamlit as st
 from selector import words
 from selector.algorithms.declaration import Algorithm
 from selector.errors import InputError
-from selector.explain import trying
+from selector.explain import threshold, trying
 from selector.explain.study import Study
 from selector.models.candidate import Scale
 from selector.ui import choices, show
@@ -68,7 +68,7 @@ def _algorithm(bench: Bench) -> None:
 def _settings(bench: Bench) -> None:
     found, now = bench.raced, bench.looking_at
     knobs = trying.knobs(found, now.algorithm)
-    scales = trying.scales(found) if now.algorithm.traits.complexity and now.algorithm.make else []
+    scales = trying.scales(found, now.algorithm)
 
     def turn(name: str, value: Any) -> None:
         bench.looking_at = bench.looking_at.changed(found.task, **{name: value})
@@ -97,7 +97,12 @@ def _standing(workspace: Workspace, bench: Bench, study: Study) -> None:
         gist = "This is the race's choice."
     else:
         gist = f"It {trying.against_winner(raced, study.entry)}."
-    used = " Predict and Take away use it." if in_use else ""
+    using = "this one" if in_use else bench.in_use.algorithm.name
+    if not in_use and study.entry.algorithm is bench.in_use.algorithm:
+        using = "other settings"
+    if bench.in_use is not bench.tried[bench.in_use.candidate]:
+        using += f", at your threshold of {threshold.label(threshold.current(bench.in_use))}"
+    used = f" Predict and Take away {'' if in_use else 'still '}use {using}."
     st.markdown(show.plain(gist + used), width="stretch")
     if not in_use:
         st.button("Use this one", type="primary", on_click=bench.adopt, args=(workspace,))

@@ -89,17 +89,16 @@ def _quality(workspace: Workspace, bench: Bench, study: Study) -> None:
 
 
 def _predictions(study: Study) -> None:
+    chart, reading = predictions.against_truth(study.entry.answers, study.target)
     with st.container(horizontal=True):
         for name, value, meaning in study.view(quality.figures):
             st.metric(name, value, help=meaning)
-    chart, reading = predictions.against_truth(study.entry.answers, study.target)
-    left, right = (st.container(), None) if study.target.classifying else st.columns(2)
-    left.markdown(show.plain(reading))
+    left, right = st.columns(2, gap="large")
     with left:
+        st.markdown(show.plain(reading))
         show.chart(chart)
-    if right:
-        with right:
-            _answer(study, quality.residuals)
+    with right:
+        _answer(study, quality.by_class if study.target.classifying else quality.residuals)
 
 
 def _failures(study: Study) -> None:
