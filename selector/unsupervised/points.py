@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from selector import words
+from selector import algorithms, words
 from selector.algorithms.declaration import Inputs
 from selector.data import sample as sampling
 from selector.data import table as tables
@@ -57,6 +57,17 @@ class Placer:
         for note in notes:
             warnings.warn(note, UserWarning, stacklevel=3)
         return np.asarray(self.encoder.encode(table.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Flat:
+    """Some rows on a map."""
+
+    x: np.ndarray
+    y: np.ndarray
+    x_title: str
+    y_title: str
+    reading: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +120,22 @@ class Points:
             variety=float(np.mean(np.diff(np.sort(some, axis=1), axis=1) > 0)),
         )
 
+    def flat(self, rows: np.ndarray, placed: np.ndarray, ignored: tuple[str, ...] = ()) -> Flat:
+        """One or two numeric columns as they are; else the main directions of `placed`."""
+        columns = [column for column in self.columns if column.name not in ignored]
+        if len(columns) <= 2 and all(column.kind is Kind.NUMBER for column in columns):
+            axes = [(self.table.values[column.name][rows], column.name) for column in columns]
+            (x, x_title), (y, y_title) = [*axes, (rows + 1, "Row")][:2]
+            return Flat(x, y, x_title, y_title, "Each dot is a row.")
+        centred = placed - placed.mean(axis=0)
+        turned, sizes, _ = randomized_svd(centred, min(2, placed.shape[1]), random_state=0)
+        x, y = [*(turned * sizes).T, np.zeros(len(rows))][:2]
+        reading = (
+            "Each dot is a row, seen from the angle that spreads the rows most. Dots that overlap "
+            "here may differ in other directions."
+        )
+        return Flat(x, y, "First main direction", "Second main direction", reading)
+
     def beside(self, added: dict[str, object]) -> pd.DataFrame:
         """The user's rows with new columns, under names that overwrite none of theirs."""
         named = {self.free_name(name): values for name, values in added.items()}
@@ -123,6 +150,12 @@ def some_rows(rows: int, most: int, seed: int) -> np.ndarray:
     if rows <= most:
         return np.arange(rows)
     return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
+
+
+def check_algorithm(options: Options, task: Task) -> None:
+    if options.algorithm and task not in algorithms.algorithm(options.algorithm).tasks:
+        others = words.listing((one.id for one in algorithms.for_task(task)), 30)
+        raise InputError(f"'{options.algorithm}' does not do {task}; these do: {others}.")
 
 
 def points_of(table: Table, options: Options, inputs: Inputs = Inputs.SCALED) -> Points:

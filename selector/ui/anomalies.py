@@ -1,0 +1,74 @@
+"""The result of a search for odd rows."""
+
+import streamlit as st
+
+from selector.charts import anomalies as charts
+from selector.export import spreadsheet
+from selector.ui import findings, links, overrule, show
+from selector.ui.verdict import leaderboard
+from selector.ui.workspace import Workspace
+from selector.unsupervised.anomalies import Anomalies
+from selector.unsupervised.anomalies.result import SCORE
+
+MAIN_REASONS, IN_WORDS = 3, 10
+
+
+def draw(workspace: Workspace, found: Anomalies) -> None:
+    with st.container(key="verdict", border=True):
+        basis = "Your choice" if workspace.options.algorithm else "Chosen by past performance"
+        st.markdown(f":blue-badge[:material/history: {basis}]")
+        st.subheader(show.plain(found.headline), anchor=False)
+        left, right = st.columns(2, gap="large")
+        with left:
+            show.bullets(found.reasons[:MAIN_REASONS])
+            overrule.algorithm(workspace, found.task)
+            st.download_button(
+                "Rows with their scores",
+                lambda: spreadsheet.to_csv(found.tables()["rows with scores"]),
+                "scores.csv",
+                "text/csv",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+        with right:
+            show.chart(*charts.odd_map(found))
+        findings.draw(workspace, found.findings, found.repairs)
+        links.next_steps(found)
+    _detail(found)
+
+
+@st.fragment
+def _detail(found: Anomalies) -> None:
+    titles = ["The oddest rows", "Scores and causes", "All algorithms", "All reasons"]
+    oddest, scores, table, reasons = st.tabs(titles, key="anomaly-detail", on_change="rerun")
+    if oddest.open:
+        with oddest:
+            _oddest(found)
+    if scores.open:
+        for column, picture in zip(
+            scores.columns(2), (charts.spread, charts.culprits), strict=True
+        ):
+            with column:
+                show.chart(*picture(found))
+    if table.open:
+        with table:
+            leaderboard(found, "Past AUC")
+            st.caption(SCORE)
+    if reasons.open:
+        with reasons:
+            show.bullets(found.reasons)
+
+
+def _oddest(found: Anomalies) -> None:
+    ranked = found.oddest()
+    top = ranked.head(IN_WORDS)
+    in_words = {
+        "Row": top["row"].map("{:,}".format),
+        "Score": top["score"].map("{:.2f}".format),
+        "What makes it odd": top["why"].map(show.plain),
+    }
+    st.table(in_words, border="horizontal", hide_index=True)
+    st.caption("Odd does not mean wrong. Rows count from 1, below the header.")
+    with st.expander(f"The {len(ranked):,} oddest rows in full"):
+        rows = found.tables()["rows with scores"].iloc[ranked["row"] - 1]
+        st.dataframe(rows.set_axis(ranked["row"].rename("Row")))
