@@ -76,3 +76,50 @@ def test_the_data_page_shows_the_file_and_takes_corrections(app):
 def test_the_data_page_without_data_points_the_way(app):
     app.switch_page("pages/data.py").run()
     assert "no data yet" in app.info[0].value
+
+
+def test_with_no_target_the_page_asks_what_to_find_and_suggests(app):
+    upload(app, samples.built_in()["countries"].path.read_bytes())
+    mine = app.session_state.workspace
+    app.selectbox(key="pick-What do you want to predict?").set_value(0).run()
+    assert mine.options.target is None and mine.aim() == "reduction"
+    press(app, "Recommend")
+    for view in ("In 3-D", "Loadings", "Compare methods", "All algorithms"):
+        app.session_state["reduction-detail"] = view
+        assert not app.run().exception
+    app.selectbox(key="pick-Components to keep").set_value(3).run()
+    assert mine.result.components == 4
+    app.selectbox(key="pick-What do you want to find?").set_value(2).run()
+    assert mine.aim() == "anomalies" and mine.result is mine.options.components is None
+
+
+def test_a_basket_on_each_line_needs_no_target_and_no_correction(app):
+    upload(app, b"tea\n" + b"bread,butter\ntea,jam,milk\nbutter,jam,bread\nmilk,tea\n" * 10)
+    mine = app.session_state.workspace
+    assert not app.error and mine.options.target is None
+    press(app, "Recommend")
+    assert mine.result.baskets == 41
+    for view in ("Scatter plot", "Network"):
+        assert not app.segmented_control[0].set_value(view).run().exception
+    app.session_state["baskets-detail"] = "What next?"
+    assert "**butter**" in [text.value for text in app.run().markdown]
+    app.number_input(key="least-min_support").set_value(90.0).run()
+    press(app, "Recommend")
+    assert mine.result.min_support == 0.9 and app.subheader[0].value.startswith("No rule")
+    app.switch_page("pages/data.py")
+    for view in ("Columns", "Rows", "How it was read"):
+        app.session_state["data-tab"] = view
+        assert not app.run().exception
+
+
+def test_a_doubtful_ragged_file_is_offered_as_baskets(app):
+    upload(app, b"a,b\nc,d\ne,f,g\nh,i\nj,k,l,e\nm\nn,o\np,q,r\n")
+    assert "Line 3" in app.error[0].value
+    press(app, "Read each line as a basket of items")
+    assert not app.error and app.session_state.workspace.table().rows == 8
+
+
+def test_a_long_basket_file_gets_no_target(app):
+    upload(app, samples.built_in()["gifts"].path.read_bytes())
+    mine = app.session_state.workspace
+    assert mine.options.target is None and mine.aim() == "baskets"

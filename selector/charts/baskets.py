@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy.sparse import csgraph
+from scipy.cluster import hierarchy
 
 from selector.charts import theme
 from selector.unsupervised.baskets import Associations
 from selector.unsupervised.baskets.wording import Rule
 
-MOST_BARS, MOST_ITEMS = 6, 22
+MOST_BARS, MOST_ITEMS = 6, 18
 
 
 def overview(found: Associations) -> list[tuple[str, go.Figure, str]]:
@@ -58,16 +58,16 @@ def strongest(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
             )
             for name, (colour, values) in shares.items()
         ),
-        height=90 + 50 * len(top),
-        xaxis={"tickformat": ".0%", "range": [0, 1]},
+        height=60 + 46 * len(top),
+        xaxis={"visible": False, "range": [0, 1]},
         yaxis={
             "tickvals": list(range(len(top))),
-            "ticktext": [_wrapped(_arrow(rule), 34) for rule in top],
+            "ticktext": [_wrapped(_arrow(rule), 30) for rule in top],
             "autorange": "reversed",
         },
-        legend_xref="container",
+        showlegend=False,
     )
-    return chart, "How often the item after the arrow is there."
+    return chart, "How often the second item is there: beside the first (blue), and usually (grey)."
 
 
 def scatter(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
@@ -120,9 +120,10 @@ def network(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
             if len(links) < 2 * MOST_ITEMS or len(rule.antecedents) == 1 or (start, end) in links:
                 links.setdefault((start, end), rule.confidence)
     linked = np.zeros((len(places), len(places)))
-    for pair in links:
-        linked[pair] = linked[pair[::-1]] = 1
-    order = csgraph.reverse_cuthill_mckee(csgraph.csgraph_from_dense(linked), symmetric_mode=True)
+    for pair, sure in links.items():
+        linked[pair] = linked[pair[::-1]] = max(sure, linked[pair])
+    apart = 1 - linked[np.triu_indices(len(places), 1)]
+    order = hierarchy.leaves_list(hierarchy.linkage(apart, "average", optimal_ordering=True))
     # Evenly spaced in height, down one side and up the other, so that the names never collide.
     half = (len(places) + 1) // 2
     turn = np.argsort(order)

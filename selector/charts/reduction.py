@@ -88,7 +88,7 @@ def loadings(found: Reduction) -> tuple[go.Figure, str]:
         ),
         height=90 + 28 * len(weights),
         xaxis_side="top",
-        yaxis_type="category",
+        yaxis={"type": "category", "showgrid": False},
     )
     what = "weight in" if found.space.of_words else "correlation with"
     some = f" These are the {len(weights)} strongest." * (len(weights) < len(found.loadings))

@@ -63,10 +63,13 @@ def _has_valley(values: np.ndarray) -> bool:
     if len(np.unique(values)) < 15:
         return False
     counts = np.histogram(values, 40, tuple(np.quantile(values, [0.02, 0.98])))[0].astype(float)
-    heights = ndimage.gaussian_filter1d(counts, 1.2 if len(values) > 400 else 2, mode="constant")
+    blur = 1.2 if len(values) > 400 else 2
+    heights = ndimage.gaussian_filter1d(counts, blur, mode="constant")
     peaks = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
     below = np.cumsum(counts) / max(counts.sum(), 1)
-    return bool(((heights < peaks / 2) & (below > 0.1) & (below < 0.9)).any())
+    wobble = np.sqrt((peaks + heights) / (2 * np.sqrt(np.pi) * blur))
+    deep = heights < np.minimum(peaks / 2, peaks - 3 * wobble)
+    return bool((deep & (below > 0.1) & (below < 0.9)).any())
 
 
 def _far_rows(columns: np.ndarray) -> int:

@@ -9,13 +9,16 @@ from selector.data.profile import Profile
 MANY_ITEMS = 200
 
 
-def opinions(miner: Algorithm, profile: Profile) -> list[Opinion]:
+def suits(miner: Algorithm, profile: Profile) -> bool:
     """The profile's rows are baskets, and its width is the number of common items."""
-    suits = grows_tree(miner) == (profile.width > MANY_ITEMS)
-    return [opinion(miner, profile, suits=suits)]
+    return grows_tree(miner) == (profile.width > MANY_ITEMS)
 
 
-def opinion(miner: Algorithm, profile: Profile, *, suits: bool) -> Opinion:
+def opinions(miner: Algorithm, profile: Profile) -> list[Opinion]:
+    return [opinion(miner, profile, favoured=suits(miner, profile))]
+
+
+def opinion(miner: Algorithm, profile: Profile, *, favoured: bool) -> Opinion:
     name, items = miner.name, words.count(profile.width, "common item")
     baskets = words.count(profile.rows, "basket")
     reason = {
@@ -25,5 +28,5 @@ def opinion(miner: Algorithm, profile: Profile, *, suits: bool) -> Opinion:
         (False, True): f"With {items} in {baskets}, there are few enough sets for {name} simply "
         "to count them.",
         (False, False): f"With {items} in {baskets}, {name} would count many sets that nobody has.",
-    }[grows_tree(miner), suits]
-    return Opinion(Effect.FOR if suits else Effect.AGAINST, reason)
+    }[grows_tree(miner), favoured]
+    return Opinion(Effect.FOR if favoured else Effect.AGAINST, reason)

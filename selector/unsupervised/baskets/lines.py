@@ -147,7 +147,8 @@ def _starts_with_heading(sample: list[Row]) -> bool:
         return True
     if len(first) > 1 and all(map(NUMBERED.fullmatch, first[1:])):
         return not set(first) & set(chain.from_iterable(sample[1:])) and len(first) >= widest
-    return len(first) < widest and all(map(HEADING.fullmatch, first))
+    wider = sum(len(row) > len(first) for row in sample) > len(sample) / 10
+    return wider and all(map(HEADING.fullmatch, first))
 
 
 def _starts_with_label(rows: list[Row]) -> bool:
@@ -178,10 +179,13 @@ def _are_baskets(rows: list[Row], unheaded: list[Row] | None, expected: bool) ->
         repeated = 1 - len(set(cells)) / len(cells)
         return mingling(rows) > (0.4 * repeated if expected else max(0.5 * repeated, 0.2))
     # Lines of one length pass for a table, unless the same words turn up all along them.
-    figures = sum(bool(header.FIGURE.fullmatch(cell)) for cell in cells) > len(cells) / 2
-    if figures and not (expected and max(widths) > 2):
+    figures = sum(bool(header.FIGURE.fullmatch(cell)) for cell in cells) / len(cells)
+    if figures > 0.05 and not (figures == 1 and expected and max(widths) > 2):
         return False
-    return mingling(rows) > 0.3 and len(set(cells)) > max(widths)
+    unrepeated = sum(len(set(row)) for row in rows) > 0.9 * len(cells)
+    ends = {row[0] for row in rows if row}, {row[-1] for row in rows if row}
+    shared = len(ends[0] & ends[1]) >= min(map(len, ends)) / 4
+    return unrepeated and shared and mingling(rows) > 0.3 and len(set(cells)) > max(widths)
 
 
 def _has_column_names(rows: list[Row], expected: bool) -> bool:

@@ -9,13 +9,16 @@ from scipy import sparse
 from selector import algorithms
 from selector.algorithms.baskets import grows_tree
 from selector.algorithms.declaration import Algorithm
+from selector.data.profile import Profile
 from selector.tasks import Task
 from selector.unsupervised.baskets import rules
+from selector.unsupervised.baskets.advice import suits
 from selector.unsupervised.baskets.reading import Baskets
 
 STEPS = (1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9)
 SUPPORTS = (*(round(step / 10**power, 7) for power in (4, 3, 2, 1) for step in STEPS), 1.0)
 LONGEST = 4
+HEAD_START = 0.5  # seconds, for the miner that the rules favour
 ENOUGH_PAIRS = 150  # pairs that are beyond chance; more would bury the reader
 MOST_PAIR_WORK, MOST_PAIRS = 60_000_000, 6_000_000
 
@@ -68,6 +71,11 @@ def lowest_support(baskets: int) -> float:
     """A rule should rest on five baskets, or on two where there are very few."""
     fewest = min(max(baskets // 20, 2), 5)
     return next(support for support in SUPPORTS if least_count(support, baskets) >= fewest)
+
+
+def profile_at(baskets: Baskets, support: float) -> Profile:
+    common = int((baskets.counts >= least_count(support, len(baskets))).sum())
+    return Profile(task=Task.BASKETS, rows=len(baskets), width=common)
 
 
 def count_pairs(baskets: Baskets, support: float) -> Pairs:
@@ -126,7 +134,7 @@ def _plan_at(
     matrix = baskets.matrix[:, items]
     matrix = matrix[np.diff(matrix.indptr) >= 2]
     sets = _most_sets(ends.reshape(2, -1), len(items))
-    miners = algorithms.for_task(Task.BASKETS)
+    miners, profile = algorithms.for_task(Task.BASKETS), profile_at(baskets, support)
     for longest in range(LONGEST, shortest - 1, -1):
         if sum(sets[1 : longest + 1]) > bounds.sets:
             continue
@@ -137,7 +145,9 @@ def _plan_at(
             for miner in miners
         }
         if able := [miner for miner in miners if costs[miner.id].within(bounds)]:
-            miner = min(able, key=lambda miner: costs[miner.id].seconds)
+            miner = min(
+                able, key=lambda one: costs[one.id].seconds - HEAD_START * suits(one, profile)
+            )
             longer = sets[longest + 1] >= 1 and np.diff(matrix.indptr).max() > longest
             return Plan(support, longest, items, matrix, costs, miner, bool(longer), raised)
     return None
@@ -159,8 +169,8 @@ def _counting_cost(matrix: sparse.csr_array, sets: list[float], in_pairs: float)
     extended = sum(min(sets[size], sets[size + 1]) for size in range(2, len(sets) - 1))
     copied = matrix.nnz + in_pairs * extended / max(sets[2], 1)
     seconds = (
-        (width + extended) * (2e-5 + rows * 9e-9)
-        + copied * width * 1e-9
+        (width + extended) * (2e-5 + rows * 5e-9)
+        + copied * width * 5e-10
         + width**2 * 3e-7
         + sum(count * 1e-5 + count**2 * 2e-9 for count in sets[2:-1])
         + sets[-1] * 8e-6
@@ -178,10 +188,10 @@ def _tree_cost(matrix: sparse.csr_array, sets: list[float], in_pairs: float) -> 
     depth = walked / max(matrix.nnz, 1)
     deeper = in_pairs * sum(sets[2:-1]) / max(sets[2], 1) * (1 + depth / 4)
     seconds = (
-        rows * 3e-6
-        + matrix.nnz * 2e-6
+        rows * 2e-6
+        + matrix.nnz * 1.5e-6
         + width * 1e-4
-        + unshared * (walked * 4e-7 + (in_pairs + deeper) * 1.2e-6)
+        + unshared * (walked * 2.5e-7 + (in_pairs + deeper) * 7e-7)
         + sum(sets[2:]) * 1e-5
     )
     return Cost(seconds, 330 * nodes)

@@ -127,19 +127,20 @@ def recommend(opened: Opened, options: Options, control: Control) -> Association
     counts = mining.frequent_sets(baskets, plan, miner, control)
     control.check()
     control.report(stage="Testing the rules", share=0.85)
-    common = int((baskets.counts >= planning.least_count(plan.support, total)).sum())
-    derived = ruling.derive(counts, common, confidence)
+    profile = planning.profile_at(baskets, plan.support)
+    derived = ruling.derive(counts, profile.width, confidence)
     support = plan.support if wanted else _tidy_support(derived, plan.support, total)
     derived = derived[derived.baskets >= planning.least_count(support, total)]
     shown, hidden = derived[~derived.redundant], derived[derived.redundant]
-    rules = _named(shown.head(MOST_ASKED_RULES if wanted else MOST_RULES), baskets)
+    room = min(max(int((~shown.chance).sum()) + SOME_RULES, MANY_RULES), MOST_RULES)
+    rules = _named(shown.head(MOST_ASKED_RULES if wanted else room), baskets)
     findings = [
         *baskets.findings,
         *wording.bounds(plan, wanted, len(shown) - len(rules), len(rules)),
     ]
     if not rules:
         findings.insert(0, wording.no_rules(pairs, total, support, confidence))
-    leaderboard = _leaderboard(plan, miner, total)
+    leaderboard = _leaderboard(plan, miner, profile)
     return Associations(
         task=Task.BASKETS,
         best=miner.id,
@@ -147,7 +148,7 @@ def recommend(opened: Opened, options: Options, control: Control) -> Association
         reasons=(
             *([rules[0].sentence(baskets.shape.form)] if rules else [findings[0].message]),
             leaderboard[0].reasons[0],
-            *_reasons(baskets, options, support, confidence, shown, len(hidden)),
+            *_reasons(baskets, options, support, confidence, rules, len(hidden)),
         ),
         findings=tuple(findings),
         repairs=baskets.repairs,
@@ -203,11 +204,9 @@ def _named(rules: pd.DataFrame, baskets: Baskets) -> tuple[Rule, ...]:
     )
 
 
-def _leaderboard(plan: Plan, miner: Algorithm, total: int) -> tuple[Standing, ...]:
-    profile = Profile(task=Task.BASKETS, rows=total, width=len(plan.items))
-
+def _leaderboard(plan: Plan, miner: Algorithm, profile: Profile) -> tuple[Standing, ...]:
     def standing(one: Algorithm) -> Standing:
-        reason = advice.opinion(one, profile, suits=one is plan.miner).reason
+        reason = advice.opinion(one, profile, favoured=one is plan.miner).reason
         if one is not miner:
             return Standing(one.id, Status.RULED_OUT, None, ("It finds the same rules.", reason))
         asked = () if one is plan.miner else (f"You asked for {one.name}.",)
@@ -233,7 +232,7 @@ def _reasons(
     options: Options,
     support: float,
     confidence: float,
-    rules: pd.DataFrame,
+    rules: tuple[Rule, ...],
     redundant: int,
 ) -> list[str]:
     total, least = len(baskets), planning.least_count(support, len(baskets))
@@ -251,7 +250,7 @@ def _reasons(
             f"Hid {words.count(redundant, 'redundant rule')}: a shorter rule, or the item's usual "
             "rate, says as much."
         )
-    if chance := int(rules.chance.sum()):
+    if chance := sum(rule.chance for rule in rules):
         reasons.append(
             f"{words.count(chance, 'rule')} could be chance, given how many sets of items were "
             "tried. They are marked, and come last."

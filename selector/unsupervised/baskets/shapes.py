@@ -80,7 +80,7 @@ def find(frame: pd.DataFrame, basket: str | None = None, item: str | None = None
     if listed := _lists(frame, basket, item):
         return listed
     if basket is None and item is None:
-        return _ticks(frame) or _long(frame, None, None)
+        return _ticks(frame) or _long(frame, None, None) or _long_by_name(frame)
     if found := _long(frame, basket, item) or (None if item else _ticks(frame, basket)):
         return found
     missing = "item (--item)" if basket else "basket (--basket)"
@@ -149,14 +149,18 @@ def _list_separator(column: pd.Series) -> str | None:
             return None
     rows = [[part.strip() for part in row] for row in split(texts, mark).to_pylist()]
     items = [part for row in rows for part in row]
-    if (
-        all(part.isdecimal() for part in items)
-        and (max(map(len, rows)) < 3 or all(len(part) == 3 for row in rows for part in row[1:]))
-        and not _parts(str(column.name)) & ITEM_WORDS
-    ):
-        return None  # 1,5 and 1,200,000 are numbers
+    if _are_amounts(rows) and not _parts(str(column.name)) & ITEM_WORDS:
+        return None
     brief = sum(part.count(" ") for part in items) < 5 * len(items)
     return mark if brief and lines.mingling(rows) > 0.3 else None
+
+
+def _are_amounts(rows: list[list[str]]) -> bool:
+    """1,5 and 1,200,000 are no lists."""
+    if not all(part.isdecimal() for row in rows for part in row):
+        return False
+    in_thousands = all(len(part) == 3 for row in rows for part in row[1:])
+    return max(map(len, rows)) < 3 or (in_thousands and any(len(row[0]) < 3 for row in rows))
 
 
 def _ticks(frame: pd.DataFrame, basket: str | None = None) -> Shape | None:
@@ -217,7 +221,7 @@ def _codes(column: pd.Series, wanted: bool) -> _Codes | None:
     unfit |= some.str.match(f"{cells.ISO_DATE}|{cells.NUMERIC_DATE}").mean() > 0.5
     if not wanted and (unfit or not repeats):
         return None
-    worded = bool(some.str.contains(r"[^\d\s.,-]{3}").mean() > 0.5)
+    worded = bool(some.str.contains(r"[^\d\s.,-]{3}|^\D+$").mean() > 0.5)
     name = str(column.name)
     return _Codes(name, codes.astype(np.int32), len(texts), worded, _parts(name))
 
@@ -267,6 +271,14 @@ def _long(frame: pd.DataFrame, basket: str | None, item: str | None) -> Shape | 
     return None
 
 
+def _long_by_name(frame: pd.DataFrame) -> Shape | None:
+    """Receipts of one item each, say, are still baskets, though they give no rule."""
+    names = list(frame.columns)
+    if len(names) == 2 and _parts(names[0]) & RECEIPT_WORDS and _parts(names[1]) & ITEM_WORDS:
+        return Shape(form=Form.LONG, obvious=False, basket=names[0], item=names[1])
+    return None
+
+
 def _go_together(basket: _Codes, item: _Codes, named: bool, width: int) -> bool:
     """Whether baskets hold several items, and seldom the same one twice."""
     rows = len(basket.codes)
@@ -278,5 +290,5 @@ def _go_together(basket: _Codes, item: _Codes, named: bool, width: int) -> bool:
     if basket.as_basket or item.as_item:
         return basket.in_runs or width == 2 or basket.as_basket == 3
     if item.worded:
-        return item.distinct > 2 and (basket.in_runs or (width == 2 and pairs > 0.9 * rows))
+        return item.distinct > 2 and (basket.in_runs or (width == 2 and pairs > 0.8 * rows))
     return basket.in_runs and width == 2 and basket.distinct >= 20 and pairs > 0.9 * rows

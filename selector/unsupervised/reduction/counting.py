@@ -24,10 +24,10 @@ def for_columns(ratios: np.ndarray, rows: int, width: int) -> tuple[int, str]:
     drops = ratios[:-1] / np.maximum(ratios[1:], 1e-12)
     cliffs = [
         count
-        for count in range(max(above, 1), 3 * len(ratios) // 4 + 1)
+        for count in range(max(above, 1), min(3 * len(ratios) // 4, 2 * above + 3) + 1)
         if drops[count - 1] >= CLIFF
         and ratios[:count].sum() >= NEARLY_ALL
-        and ratios[count - 1] * width >= 0.15
+        and ratios[count - 1] * width >= 0.25
     ]
     if above and cliffs:
         count = max(cliffs, key=lambda count: drops[count - 1])
@@ -41,12 +41,16 @@ def for_columns(ratios: np.ndarray, rows: int, width: int) -> tuple[int, str]:
             "your columns does."
         )
     if above:
+        lost = " The rest, much of the variation, is each column's own, and would be lost."
         return above, (
             f"Only {words.count(above, 'component holds', 'components hold')} more than noise "
             f"would: among unrelated columns, the largest has about "
             f"{words.percent(noise_share(rows, width))} of the variation."
+            f"{lost if ratios[:above].sum() < 0.5 else ''}"
         )
     count = needed_for(ratios, NEARLY_ALL) or len(ratios)
+    if count <= len(ratios) / 2:
+        return count, f"{rows} rows are too few to tell a pattern from noise, so this keeps 90%."
     return count, (
         f"No component holds more than noise would, so your columns barely overlap: it takes "
         f"{count:,} to keep {words.percent(ratios[:count].sum())} of the variation."
