@@ -5,11 +5,25 @@ from pathlib import Path
 
 from selector.errors import InputError
 from selector.paths import DATASETS_VARIABLE, app_root
+from selector.workers import cluster, pool
+from selector.workers.job import SCHEDULER_VARIABLE
 
 
-def serve(host: str, port: int | None, *, browser: bool, datasets: Path | None) -> None:
+def serve(
+    host: str,
+    port: int | None,
+    *,
+    browser: bool,
+    datasets: Path | None,
+    scheduler: str | None = None,
+) -> None:
     from streamlit.web import cli
 
+    if scheduler := scheduler or os.environ.get(SCHEDULER_VARIABLE):
+        cluster.client_for(scheduler)  # a wrong address is refused now, not at the first click
+        os.environ[SCHEDULER_VARIABLE] = scheduler
+    else:
+        pool.usual_size()  # likewise
     if datasets is not None:
         if not datasets.is_dir():
             raise InputError(
@@ -20,7 +34,6 @@ def serve(host: str, port: int | None, *, browser: bool, datasets: Path | None) 
         "server.address": host,
         "server.port": port,
         "server.headless": None if browser else "true",
-        # Without an address to show, Streamlit asks an outside service for this machine's own.
         "browser.serverAddress": "localhost" if host in ("0.0.0.0", "::") else host,
     }
     given = [f"--{name}={value}" for name, value in flags.items() if value is not None]

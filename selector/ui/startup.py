@@ -1,13 +1,26 @@
 """What happens once for the server, and once for every page."""
 
+import asyncio
+import gc
+import os
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util, runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from selector.workers.pool import shared_pool
+from selector import limits
+from selector.workers import memory
+from selector.workers.job import SCHEDULER_VARIABLE
+from selector.workers.pool import close_shared_pool, shared_pool
 
+TIDY_SECONDS = 5
+KEEP_SECONDS = 60  # for a tab that lost its connection to come back; less than Streamlit's own
+_seen_at: dict[str, float] = {}  # when each tab was last open
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1180px; padding: 4.5rem 1.5rem 4rem; }
 h1 { font-size: 2.1rem !important; }
@@ -21,7 +34,9 @@ fill="#2B8FD0">which<tspan fill="#E69F00">ml</tspan></text></svg>"""
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """Workers and libraries warm up while the first user is still choosing a file."""
-    pool = shared_pool()
+    keep_private()
+    if not os.environ.get(SCHEDULER_VARIABLE):
+        shared_pool()
     from selector.advice.history import history
     from selector.charts.theme import figure
     from selector.race import trial
@@ -31,11 +46,42 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         trial.warm_up()
         history(Task.CLASSIFICATION), history(Task.REGRESSION), figure().to_json()
 
+    gc.freeze()  # the libraries are here to stay, so collections need not go through them
     threading.Thread(target=warm_up, daemon=True).start()
-    yield
-    pool.close()
+    tidying = asyncio.create_task(_tidy())
+    try:
+        yield
+    finally:
+        tidying.cancel()
+        close_shared_pool()
+
+
+def keep_private() -> None:
+    """Neither library has a setting for these."""
+    # Starlette writes an upload of over 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
+    # A request from an unknown origin makes Streamlit ask an outside service for our address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+async def _tidy() -> None:
+    """Streamlit would keep a closed tab's data, upload included, until another tab closes."""
+    server = runtime.get_instance()
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        tabs = list(_seen_at.items())
+        for tab, seen_at in tabs:
+            if server.is_active_session(tab):
+                _seen_at[tab] = time.monotonic()
+            elif time.monotonic() > seen_at + KEEP_SECONDS:
+                server.close_session(tab)
+                del _seen_at[tab]
+        if tabs:
+            memory.release()
 
 
 def frame() -> None:
+    if context := get_script_run_ctx():
+        _seen_at[context.session_id] = time.monotonic()
     st.logo(LOGO)
     st.html(STYLE)

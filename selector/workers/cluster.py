@@ -3,20 +3,26 @@
 import contextlib
 import pickle
 import threading
+import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from typing import Any
 
+import selector
 from selector.errors import InputError
-from selector.workers.lane import TaskFailed, describe
+from selector.workers import remote
+from selector.workers.lane import LOST, STOPPED, TaskFailed, describe
+from selector.workers.remote import Reply
 
 CONNECT_SECONDS = 5
+DESERTED_SECONDS = 20  # time for the last worker to be restarted
 _clients: dict[str, Any] = {}
 _connecting = threading.Lock()
 
 
 def client_for(address: str) -> Any:
+    """Connected to a cluster that has workers, and whose workers have this same whichml."""
     try:
         from distributed import Client
     except ImportError:
@@ -26,52 +32,124 @@ def client_for(address: str) -> Any:
     with _connecting:
         if address not in _clients or _clients[address].status != "running":
             try:
-                _clients[address] = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+                client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError):
                 raise InputError(
                     f"No Dask scheduler answers at '{address}'; check the address, or start one "
                     "with `dask scheduler`."
                 ) from None
+            if fault := _fault(client):
+                client.close()
+                raise InputError(f"The scheduler at '{address}' {fault}.")
+            _clients[address] = client
         return _clients[address]
 
 
-def _call(shared: object, call: bytes) -> Any:
-    function, args = pickle.loads(call)
-    return function(shared, *args)
+def _fault(client: Any) -> str | None:
+    try:
+        client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+    except TimeoutError:
+        return "has no workers; start one with `dask worker`"
+    versions = client.run(remote.greet, on_error="return").values()
+    if any(version != selector.__version__ for version in versions):
+        return f"has workers without whichml {selector.__version__}; install it on each"
+    return None
 
 
 class ClusterLane:
+    """A worker asks for the shared data when it first needs it. Dask's own copies would be
+    trimmed between rounds and sent again, and would be gone for good with their workers."""
+
     def __init__(self, address: str, shared: object) -> None:
-        self._client = client_for(address)
-        try:
-            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise InputError(
-                f"The scheduler at '{address}' has no workers; start one with `dask worker`."
-            ) from None
-        # Every worker gets a copy, so losing one loses nothing.
-        (self._shared,) = self._client.scatter([shared], broadcast=True, hash=False)
-        self._tasks: list[Any] = []
+        self._address, self._client = address, client_for(address)
+        self._key = f"whichml-{uuid.uuid4().hex}"
+        self._data = pickle.dumps(shared, pickle.HIGHEST_PROTOCOL)
+        self._sent_at: dict[str, float] = {}  # by worker
+        self._pending: dict[Future[Any], Any] = {}  # each with Dask's own future
+        self._closed = threading.Event()
+        self._sending = threading.Lock()
+        threading.Thread(target=self._watch_workers, daemon=True).start()
 
     def submit(self, function: Callable[..., Any], *args: Any, timeout: float) -> Future[Any]:
-        # Packed, so that Dask does not take tuples among the arguments for tasks of its own.
-        call, key = pickle.dumps((function, args)), f"whichml-{uuid.uuid4().hex}"
-        task = self._client.submit(_call, self._shared, call, key=key)
-        self._tasks.append(task)
         future: Future[Any] = Future()
-
-        def settle(finished: Any) -> None:
-            with contextlib.suppress(InvalidStateError):
-                try:
-                    future.set_result(finished.result())
-                except Exception as error:  # reported as a local worker's failure is
-                    future.set_exception(TaskFailed(describe(error)))
-
-        task.add_done_callback(settle)
+        self._attempt(future, pickle.dumps((function, args), pickle.HIGHEST_PROTOCOL), timeout)
         return future
 
     def ahead(self) -> int:
-        return 0
+        return 0  # the queue is the scheduler's
 
     def close(self) -> None:
-        self._client.cancel([*self._tasks, self._shared])
+        self._closed.set()
+        self._fail_all(TaskFailed(STOPPED))
+        with self._sending, contextlib.suppress(OSError):
+            self._data = b""
+            if self._connected:
+                self._client.run(remote.forget, self._key, on_error="ignore")
+
+    @property
+    def _connected(self) -> bool:
+        return bool(self._client.status == "running")
+
+    def _attempt(self, future: Future[Any], call: bytes, timeout: float) -> None:
+        if not self._connected:
+            raise self._gone("stopped answering")
+        asked_at = time.monotonic()
+
+        def settle(task: Any) -> None:
+            if future.done() or self._closed.is_set():
+                return
+            try:
+                reply, value = task.result()
+                if reply == Reply.NEEDS_DATA:
+                    self._send_data(value, asked_at)
+                    self._attempt(future, call, timeout)
+                else:
+                    done = reply == Reply.DONE
+                    self._finish(future, pickle.loads(value) if done else TaskFailed(value))
+            except Exception as error:  # whoever waits must hear of it
+                self._finish(future, self._failure(error))
+
+        task = self._client.submit(remote.run, self._key, call, timeout, pure=False)
+        self._pending[future] = task
+        task.add_done_callback(settle)
+
+    def _send_data(self, worker: str, asked_at: float) -> None:
+        with self._sending:
+            if self._sent_at.get(worker, 0) < asked_at and not self._closed.is_set():
+                with contextlib.suppress(OSError, KeyError):  # it has died, and another will ask
+                    self._client.run(remote.receive, self._key, self._data, workers=[worker])
+                self._sent_at[worker] = time.monotonic()
+
+    def _failure(self, error: Exception) -> Exception:
+        from distributed import KilledWorker
+
+        if not self._connected:
+            return self._gone("stopped answering")
+        return TaskFailed(LOST if isinstance(error, KilledWorker) else describe(error))
+
+    def _finish(self, future: Future[Any], outcome: Any) -> None:
+        if task := self._pending.pop(future, None):
+            task.release()
+        with contextlib.suppress(InvalidStateError):
+            if isinstance(outcome, TaskFailed | InputError):
+                future.set_exception(outcome)
+            else:
+                future.set_result(outcome)
+
+    def _fail_all(self, error: Exception) -> None:
+        for future in list(self._pending):
+            self._finish(future, error)
+
+    def _gone(self, what: str) -> InputError:
+        return InputError(f"The scheduler at '{self._address}' {what}; mend that, and try again.")
+
+    def _watch_workers(self) -> None:
+        """Dask would wait for ever for a worker to join."""
+        seen_at = time.monotonic()
+        while not self._closed.wait(1):
+            with contextlib.suppress(OSError, AttributeError):  # as the connection drops
+                seen_at = time.monotonic() if self._client.nthreads() else seen_at
+            if not self._connected:
+                self._fail_all(self._gone("stopped answering"))
+            elif time.monotonic() > seen_at + DESERTED_SECONDS:
+                self._fail_all(self._gone("has no workers left"))

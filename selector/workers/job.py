@@ -15,6 +15,7 @@ from selector.workers.pool import shared_pool
 
 Result = TypeVar("Result")
 CHECK_SECONDS = 0.1
+SCHEDULER_VARIABLE = "WHICHML_SCHEDULER"  # the web app's
 
 
 @dataclass(frozen=True)

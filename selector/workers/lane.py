@@ -4,6 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, Protocol
 
+STOPPED = "was stopped"
+LOST = "lost its worker, which was killed or ran out of memory"
+
 
 class TaskFailed(Exception):
     """One task crashed, hung or lost its worker. The message completes the sentence "It …"."""

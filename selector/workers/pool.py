@@ -15,9 +15,11 @@ from typing import Any
 
 from loky import cpu_count
 
-from selector.workers.lane import TaskFailed
+from selector.errors import InputError
+from selector.workers.lane import LOST, STOPPED, TaskFailed, describe
 from selector.workers.process import Worker
 
+WORKERS_VARIABLE = "WHICHML_WORKERS"
 MOST_WORKERS = 8
 TURN_SECONDS = 2.0  # a job that has used this much more than another lets it go first
 GRACE_SECONDS = 1.0  # an abandoned task may finish, as a new worker takes as long to warm up
@@ -47,8 +49,11 @@ class LocalLane:
     def submit(self, function: Callable[..., Any], *args: Any, timeout: float) -> Future[Any]:
         task = _Task(pickle.dumps((function, args), pickle.HIGHEST_PROTOCOL), timeout, Future())
         with self.pool.changed:
-            self.waiting.append(task)
-            self.pool.changed.notify_all()
+            if self.closed_at is not None or self.pool.closed:
+                task.future.set_exception(TaskFailed(STOPPED))
+            else:
+                self.waiting.append(task)
+                self.pool.changed.notify_all()
         return task.future
 
     def ahead(self) -> int:
@@ -56,28 +61,35 @@ class LocalLane:
             if self.running or not self.waiting:
                 return 0
             return sum(
-                lane.turn < self.turn or lane.running > 0 for lane in self.pool.lanes.values()
+                lane.running > 0 or (lane.turn < self.turn and bool(lane.waiting))
+                for lane in self.pool.lanes.values()
             )
 
     def close(self) -> None:
         with self.pool.changed:
             self.closed_at, self.data = time.monotonic(), b""
             while self.waiting:
-                self.waiting.pop().future.cancel()
+                if (future := self.waiting.pop().future).set_running_or_notify_cancel():
+                    future.set_exception(TaskFailed(STOPPED))
             self.pool.lanes.pop(self.number, None)
             self.pool.changed.notify_all()
 
 
 class Pool:
+    """A running task is never interrupted for another job. So when long tasks hold every worker,
+    one spare worker starts, which serves only the jobs that they shut out."""
+
     def __init__(self, size: int) -> None:
+        self.size = size
         self.changed = threading.Condition()
         self.lanes: dict[int, LocalLane] = {}
-        self.workers = [Worker() for _ in range(size)]
+        self.workers: list[Worker] = []
+        self.closed = False
+        self._held: dict[int, LocalLane] = {}  # by slot, where a task has run for a whole turn
         self._numbers = itertools.count()
-        self._closed = False
-        for slot in range(size):
-            threading.Thread(target=self._drive, args=(slot,), daemon=True).start()
         atexit.register(self.close)
+        for _ in range(size):
+            self._add_worker()
 
     def open(self, shared: object) -> LocalLane:
         lane = LocalLane(self, next(self._numbers), shared)
@@ -87,29 +99,40 @@ class Pool:
 
     def close(self) -> None:
         with self.changed:
-            self._closed = True
+            self.closed = True
+            for lane in list(self.lanes.values()):
+                lane.close()
             self.changed.notify_all()
         for worker in self.workers:
             worker.kill()
+
+    def _add_worker(self) -> None:
+        self.workers.append(Worker())
+        threading.Thread(target=self._drive, args=(len(self.workers) - 1,), daemon=True).start()
 
     def _drive(self, slot: int) -> None:
         while self._serve_one(slot):
             pass
 
     def _serve_one(self, slot: int) -> bool:
-        if (chosen := self._next(self.workers[slot])) is None:
+        self.workers[slot].await_warmth()  # meanwhile the warm ones take the tasks
+        if (chosen := self._next(slot)) is None:
             return False
         lane, task, data = chosen
         if not self.workers[slot].process.is_alive():  # it died while idle, at no task's cost
             self._replace(slot)
+            self.workers[slot].await_warmth()
         started = time.monotonic()
         try:
-            succeeded, value = self._run(self.workers[slot], lane, task, data)
+            succeeded, value = pickle.loads(self._run(slot, lane, task, data))
         except (EOFError, OSError, TaskFailed) as error:
-            lost = "lost its worker, which was killed or ran out of memory"
-            succeeded, value = False, str(error) if isinstance(error, TaskFailed) else lost
+            succeeded, value = False, str(error) if isinstance(error, TaskFailed) else LOST
+            self._replace(slot)
+        except Exception as error:  # a reply that cannot be unpacked, or has no room
+            succeeded, value = False, describe(error)
             self._replace(slot)
         with self.changed:
+            self._held.pop(slot, None)
             lane.running -= 1
             lane.used += time.monotonic() - started
         if succeeded:
@@ -120,18 +143,27 @@ class Pool:
 
     def _replace(self, slot: int) -> None:
         self.workers[slot].kill()
-        with self.changed:
-            if not self._closed:
+        # If there is no room for a new process, the next task tries again.
+        with self.changed, contextlib.suppress(OSError):
+            if not self.closed:
                 self.workers[slot] = Worker()
 
-    def _next(self, worker: Worker) -> tuple[LocalLane, _Task, bytes] | None:
+    def _ready(self, slot: int) -> list[LocalLane]:
+        ready = [lane for lane in self.lanes.values() if lane.waiting]
+        if slot < self.size:
+            return ready
+        all_held = len(self._held) == self.size
+        return [lane for lane in ready if all_held and lane not in self._held.values()]
+
+    def _next(self, slot: int) -> tuple[LocalLane, _Task, bytes] | None:
+        worker = self.workers[slot]
         with self.changed:
-            while not self._closed:
+            while not self.closed:
                 for number in worker.holds - self.lanes.keys():
                     worker.holds.remove(number)
                     with contextlib.suppress(OSError):
                         worker.pipe.send((number, False, None))
-                if not (ready := [lane for lane in self.lanes.values() if lane.waiting]):
+                if not (ready := self._ready(slot)):
                     self.changed.wait()
                     continue
                 lane = min(ready, key=lambda lane: lane.turn)
@@ -141,31 +173,53 @@ class Pool:
                     return lane, task, lane.data
         return None
 
-    def _run(self, worker: Worker, lane: LocalLane, task: _Task, data: bytes) -> tuple[bool, Any]:
+    def _run(self, slot: int, lane: LocalLane, task: _Task, data: bytes) -> bytes:
+        worker = self.workers[slot]
         is_new = lane.number not in worker.holds
         worker.pipe.send((lane.number, is_new, task.call))
         if is_new:
             worker.pipe.send_bytes(data)
             worker.holds.add(lane.number)
-        deadline = time.monotonic() + task.timeout
+        started = time.monotonic()
         while not worker.pipe.poll(0.1):
             now = time.monotonic()
             if lane.closed_at is not None and now > lane.closed_at + GRACE_SECONDS:
-                raise TaskFailed("was stopped")
-            if now > deadline:
+                raise TaskFailed(STOPPED)
+            if now > started + task.timeout:
                 raise TaskFailed(f"hung, and was stopped after {task.timeout:.0f} s")
-        reply: tuple[bool, Any] = pickle.loads(worker.pipe.recv_bytes())
+            if now > started + TURN_SECONDS and slot < self.size:
+                self._hold(slot, lane)
+        reply: bytes = worker.pipe.recv_bytes()
         return reply
+
+    def _hold(self, slot: int, lane: LocalLane) -> None:
+        with self.changed, contextlib.suppress(OSError):
+            self._held[slot] = lane
+            if self._ready(self.size):
+                if len(self.workers) == self.size:
+                    self._add_worker()
+                self.changed.notify_all()
 
 
 _pools: dict[int, Pool] = {}  # by process, since a forked child cannot use its parent's
 _starting = threading.Lock()
 
 
-def shared_pool() -> Pool:
+def shared_pool(size: int | None = None) -> Pool:
     """The first call starts the workers, and returns while they warm up."""
     with _starting:
         if os.getpid() not in _pools:
-            size = int(os.environ.get("WHICHML_WORKERS") or min(cpu_count(), MOST_WORKERS))
-            _pools[os.getpid()] = Pool(max(size, 1))
+            _pools[os.getpid()] = Pool(size or usual_size())
         return _pools[os.getpid()]
+
+
+def close_shared_pool() -> None:
+    if pool := _pools.get(os.getpid()):
+        pool.close()
+
+
+def usual_size() -> int:
+    given = os.environ.get(WORKERS_VARIABLE) or str(min(cpu_count(), MOST_WORKERS))
+    if not given.isdecimal() or int(given) < 1:
+        raise InputError(f"{WORKERS_VARIABLE} is '{given}'; set it to 1 or more, or unset it.")
+    return int(given)
