@@ -48,7 +48,7 @@ def _overrule(workspace: Workspace, found: Clustering) -> None:
     most = min(MOST_CLUSTERS, found.points.rows - 1)
     first, second = st.columns(2)
     with first:
-        counts = {count: str(count) for count in range(1, most + 1)}
+        counts = {count: str(count) for count in range(2, most + 1)}
         overrule.choice(workspace, "clusters", "Number of clusters", counts)
     with second:
         overrule.algorithm(workspace, found.task)

@@ -1,4 +1,4 @@
-"""Which columns make a row odd: those in which it differs most from the ordinary rows nearest it."""
+"""Which columns make a row odd: those that differ most from the nearest ordinary rows."""
 
 from dataclasses import dataclass
 

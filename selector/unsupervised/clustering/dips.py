@@ -13,8 +13,8 @@ PEAK_WITNESSES = 5  # the usual density of a group is known far better than that
 PEAKS = np.array([(0.0, 1.0), (0.1, 0.9), (0.25, 0.75), (0.05, 0.5), (0.5, 0.95)])  # quantiles
 STEPS = np.linspace(0, 1, 8)
 MOST_MISPLACED = 0.25
-MIDDLES = np.array([0.35, 0.5, 0.65])
-PROBES, CONTACTS, MOST_SITES = 60, 30, 4
+BENT, PAIRS = 0.0, 30
+PROBES, CONTACTS, MOST_SITES = 60, 30, 8
 
 
 def _shortfall(
@@ -60,24 +60,30 @@ def on_a_line(first: np.ndarray, second: np.ndarray, everyone: np.ndarray) -> fl
     return float(np.minimum(*sides).max())
 
 
-def is_hollow(points: np.ndarray) -> bool:
-    """Whether a group bends round an empty middle. A line through it then dips on its own."""
-    rank = min(len(points) // 6, 30)
+def is_bent(points: np.ndarray) -> bool:
+    """Whether it is emptier half-way between a group's rows than at the rows themselves.
+
+    That is never so in a blob. A straight line through a bent group dips on its own.
+    """
+    rows, rank = len(points), min(len(points) // 5, 8)
     if rank < 4:
         return False
     sizes, axes = np.linalg.eigh(np.atleast_2d(np.cov(points.T)))
-    centred = (points - points.mean(axis=0)) @ (axes / np.sqrt(sizes + 1e-3 * sizes.max() + 1e-12))
-    probes = np.vstack([np.zeros(points.shape[1]), centred[:: max(len(points) // PROBES, 1)]])
-    reach = np.partition(cdist(probes, centred), rank, axis=1)[:, rank]
-    return bool(reach[0] > (1 + 1.2 / np.sqrt(rank)) * np.median(reach[1:]))
+    placed = (points - points.mean(axis=0)) @ (axes / np.sqrt(sizes + 0.02 * sizes.max() + 1e-12))
+    lengthwise, random = np.argsort(placed[:, -1], kind="stable"), np.random.default_rng(0)
+    low, high = random.integers(rows // 4, size=(2, PAIRS))
+    ends = np.hstack([random.integers(rows, size=(2, PAIRS)), lengthwise[[low, rows - 1 - high]]])
+    probes = np.vstack([placed[ends[0]], placed[ends[1]], placed[ends].mean(axis=0)])
+    reach = np.partition(cdist(probes, placed), rank, axis=1)[:, rank]
+    one, other, middle = np.log(reach + 1e-9).reshape(3, 2, PAIRS).mean(axis=2)
+    return bool((middle - (one + other) / 2).max() > BENT)
 
 
-def straight(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
+def straight(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> float:
     """The dip along the line that best parts two groups, given by their row numbers.
 
     Every row in a tube round that line counts, whatever its group. Two neighbouring slices of
-    one cloud have a waist between them, but a tube through one cloud has no dip. The second
-    answer is the dip with no tube, since a bent group can leave the tube and so fake one.
+    one cloud have a waist between them, but a tube through one cloud has no dip.
     """
     both = points[np.concatenate([first, second])]
     centre, width = both.mean(axis=0), points.shape[1]
@@ -88,7 +94,7 @@ def straight(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> tuple
     means = whitened[first].mean(axis=0), whitened[second].mean(axis=0)
     length = np.linalg.norm(means[1] - means[0])
     if length == 0:
-        return 0.0, 0.0
+        return 0.0
     offsets = whitened - (means[0] + means[1]) / 2
     along = offsets @ ((means[1] - means[0]) / length)
     across = np.einsum("ij,ij->i", offsets, offsets) - along**2
@@ -101,58 +107,46 @@ def straight(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> tuple
         inside = across <= np.sort(across[group])[int(0.9 * len(group))] + 1e-9
         lower, upper = (np.sort(along[rows[inside[rows]]]) for rows in (first, second))
         found = max(found, on_a_line(lower, upper, np.sort(along[inside])))
+    # A slightly bent group can leave the tube and fake a dip, so it must also show without one.
     pair = along[np.concatenate([first, second])]
-    return found, on_a_line(np.sort(along[first]), np.sort(along[second]), np.sort(pair))
+    return min(found, 1 + on_a_line(np.sort(along[first]), np.sort(along[second]), np.sort(pair)))
 
 
 def winding(
     points: np.ndarray, distances: np.ndarray, first: np.ndarray, second: np.ndarray
 ) -> float:
-    """The dip along a border of any shape: its most crowded spot against the groups' insides."""
+    """The dip along a border of any shape: its most crowded spots against the groups' insides."""
     first, second = sorted((first, second), key=len)
     between = distances[first][:, second]
-    gaps, partners = between.min(axis=1), second[between.argmin(axis=1)]
-    closest = np.argsort(gaps, kind="stable")[:CONTACTS]
-    to_border = cdist((points[first[closest]] + points[partners[closest]]) / 2, points)
+    order = np.argsort(between.min(axis=1), kind="stable")
+    closest = min(CONTACTS, max(len(first) // 8, 3))
+    order = np.append(order[:closest], order[closest :: max(len(order) // PROBES, 1)])
+    gaps, partners = between[order].min(axis=1), second[between[order].argmin(axis=1)]
+    spots = (points[first[order]] + points[partners]) / 2
+    to_rows = cdist(spots, points)
+    # Half-way to a row deep inside its group is no border.
+    on_border = (np.arange(len(order)) < closest) | (to_rows.min(axis=1) > 0.3 * gaps)
+    spots, gaps, to_rows = spots[on_border], gaps[on_border], to_rows[on_border]
     insides = [
         np.sort(distances[group[:: max(len(group) // PROBES, 1)]][:, group], axis=1)[:, 1:200]
         for group in (first, second)
     ]
-    reach = [
-        np.sort(inside, axis=0)[len(inside) // 4] for inside in insides
-    ]  # to the 1st, 2nd, … neighbour
+    # How far it is to the 1st, 2nd, … neighbour in each group's busier parts.
+    reach = [np.sort(inside, axis=0)[len(inside) // 4] for inside in insides]
     ranks = [rank for rank in (6, 12, 25, 50, 100) if rank < 0.7 * len(first)]
-    radii = np.array([0.499 * gaps.min(), *(max(one[rank] for one in reach) for rank in ranks)])
-    usual = np.minimum(*(np.searchsorted(one, radii) for one in reach))
-    crowd = np.maximum((to_border[:, :, None] < radii).sum(axis=1).max(axis=0) - 1, 0)
-    # A long border that is empty all the way is several witnesses, not one.
-    sites = (gaps[:, None] <= gaps.min() + 2 * radii).sum(axis=0) / (1.5 * np.maximum(usual, 2))
-    sites = np.clip(sites, 1, MOST_SITES)
+    apart, rows, deepest = cdist(spots, spots), len(first) + len(second), 0.0
     share = SHALLOWEST_WINDING / (PEAK_WITNESSES + SHALLOWEST_WINDING)
-    depths = _shortfall(
-        crowd * sites, usual * sites * PEAK_WITNESSES, share, len(first) + len(second)
-    )
-    return float(depths.max())
-
-
-def neck(
-    points: np.ndarray, neighbours: np.ndarray, first: np.ndarray, second: np.ndarray
-) -> float:
-    """The links between neighbours across the border, over those across a group's own middle.
-
-    It is about 1 where a ring or a strand was merely cut in two.
-    """
-    side = np.zeros(len(points), dtype=int)
-    side[first], side[second] = -1, 1
-    across = int((side[:, None] * side[neighbours] < 0).sum())
-    heading, middles = points[second].mean(axis=0) - points[first].mean(axis=0), []
-    for group in (first, second):
-        longest = np.linalg.eigh(np.atleast_2d(np.cov(points[group].T)))[1][:, -1]
-        own = side[neighbours[group]] == side[group[0]]
-        cuts = []
-        for along in (points @ heading, points @ longest):
-            planes = np.sort(along[group])[(MIDDLES * len(group)).astype(int), None, None]
-            crossing = (along[group, None] < planes) != (along[neighbours[group]] < planes)
-            cuts.append((crossing & own).sum() / len(MIDDLES))
-        middles.append(max(cuts))
-    return float(across / max(min(middles), 1))
+    for radius in (0.499 * gaps[0], *(max(one[rank] for one in reach) for rank in ranks)):
+        usual = min(np.searchsorted(one, radius) for one in reach)
+        crowds = np.maximum((to_rows < radius).sum(axis=1) - 1, 0)
+        if crowds.max() >= usual:
+            continue
+        # A long border that is empty all the way is several witnesses, not one.
+        unused, counted = gaps <= gaps[0] + 2 * radius, []
+        while unused.any() and len(counted) < MOST_SITES:
+            busiest = np.where(unused, crowds, -1).argmax()
+            counted.append(crowds[busiest])
+            unused &= apart[busiest] > 2 * radius
+        peaks = usual * PEAK_WITNESSES * np.arange(1, len(counted) + 1)
+        deepest = max(deepest, float(_shortfall(np.cumsum(counted), peaks, share, rows).max()))
+    return deepest

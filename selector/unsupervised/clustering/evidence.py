@@ -10,8 +10,6 @@ from selector.unsupervised.clustering.views import View
 
 HINT = 2.0  # standard errors; a shallower dip is not worth measuring further
 CERTAIN = 6.0
-NARROW_NECK, NO_NECK = 0.3, 0.75
-EMPTY_GAP = 0.65  # times the root of the rows; no bend in a strand fakes a dip so deep
 MOST_MIXING = 0.3
 THIN_BORDER = 0.08  # the share of neighbours across a border, above which it is no winding gap
 
@@ -27,7 +25,7 @@ class Evidence:
         """About how many clusters are beyond doubt. At most 1, if any border is no real dip."""
         if self.weakest < bar:
             return max(self.weakest, 0) / bar * (1 - self.mixing)
-        sureness = np.clip((np.array(self.chain) - bar + 0.5) / 2.5, 0, 1)
+        sureness = np.clip((np.array(self.chain) - bar + 0.2) / 2.2, 0, 1)
         return float((1 + sureness.sum()) * (1 - self.mixing))
 
 
@@ -45,27 +43,19 @@ def _borders(view: View, labels: np.ndarray) -> tuple[list[tuple[int, int]], np.
     return sorted(map(tuple, pairs), key=lambda pair: -mingling[pair]), shares
 
 
-def _straight(view: View, first: np.ndarray, second: np.ndarray, mingling: float) -> float:
-    """The straight dip, unless it is only a bend in one strand."""
-    depth, without_tube = dips.straight(view.blurred, first, second)
-    if depth < HINT:
-        return depth
-    neck = dips.neck(view.blurred, view.blurred_neighbours, first, second)
-    if neck > NARROW_NECK:
-        depth = min(depth, without_tube + 1)
-    if mingling >= THIN_BORDER or depth >= max(
-        CERTAIN, EMPTY_GAP * min(len(first), len(second)) ** 0.5
-    ):
-        return depth
-    bent = any(dips.is_hollow(view.blurred[group]) for group in (first, second))
-    return 0.0 if bent or neck > NO_NECK else depth
+def _is_bent(view: View, group: np.ndarray) -> bool:
+    if (key := group.tobytes()) not in view.known_bends:
+        view.known_bends[key] = dips.is_bent(view.blurred[group])
+    return view.known_bends[key]
 
 
 def _dip(view: View, first: np.ndarray, second: np.ndarray, mingling: float) -> tuple[float, float]:
     """The straight dip, and the deeper of it and the winding one."""
     key = frozenset((first.tobytes(), second.tobytes()))
     if key not in view.known_dips:
-        straight, winding = _straight(view, first, second, mingling), 0.0
+        straight, winding = dips.straight(view.blurred, first, second), 0.0
+        if straight >= HINT and (_is_bent(view, first) or _is_bent(view, second)):
+            straight = 0.0
         if straight < CERTAIN and mingling < THIN_BORDER and min(len(first), len(second)) > 3:
             winding = dips.winding(view.blurred, view.blurred_distances, first, second)
         view.known_dips[key] = straight, max(straight, winding)

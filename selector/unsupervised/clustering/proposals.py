@@ -56,7 +56,7 @@ def mixtures(view: View, request: Request) -> Iterator[Proposal]:
     for count in request.counts:
         shape = "full" if rows / count > 5 * width else "tied" if rows > 5 * width else "spherical"
         shape = request.like.get("shape", shape)
-        # k-means starts a mixture badly on long parallel clusters, which differ on the thinnest axis.
+        # k-means is a bad start for long parallel clusters, which differ on the thinnest axis.
         starts = [points, points @ axes[:, :1]][: 1 + (count <= 5 and sizes[-1] > 4 * sizes[0])]
         fits = []
         for start in starts:

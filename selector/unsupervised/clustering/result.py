@@ -4,7 +4,6 @@ import warnings
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -145,11 +144,10 @@ def recommend(table: Table, options: Options, control: Control) -> Clustering:
     )
 
 
-def _check_count(clusters: object, rows: int) -> None:
-    most = min(MOST_CLUSTERS, rows - 1)
-    if clusters is not None and not (isinstance(clusters, Integral) and 1 <= int(clusters) <= most):
+def _check_count(clusters: int | None, rows: int) -> None:
+    if clusters and clusters > (most := min(MOST_CLUSTERS, rows - 1)):
         raise InputError(
-            f"The number of clusters must be a whole number from 1 to {most}, not {clusters!r}."
+            f"These rows can make at most {most} clusters, not {clusters}; ask for fewer."
         )
 
 

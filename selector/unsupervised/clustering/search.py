@@ -64,7 +64,7 @@ class Search:
         comparison = self._compare(curve)
         if wanted is None:
             self._explore(request, comparison.bar)
-        elif wanted > 1:
+        else:
             self._try(self.field, trials.only(request, wanted), comparison.bar, (0.1, 0.8), True)
         self._resample(request)
         verdict, chosen = self._decide(request, comparison)
@@ -150,8 +150,6 @@ class Search:
 
     def _decide(self, request: Request, comparison: Comparison) -> tuple[Verdict, Attempt | None]:
         wanted, hollow = self.options.algorithm, self.views[0].hollow
-        if self.options.clusters == 1:
-            return Verdict.NO_CLUSTERS, None
         eligible = [one for name, one in self.attempts.items() if wanted in (None, name)]
         real = [one for one in eligible if one.evidence.weakest >= comparison.bar]
         if real and not hollow:
@@ -205,10 +203,10 @@ def _complexity(one: Attempt) -> tuple[bool, int]:
 def _pick(attempts: list[Attempt]) -> Attempt:
     """The best supported partition, from the simplest algorithm that finds it."""
     best = max(attempts, key=lambda one: one.score)
-    # Where clusters overlap, counting neighbours is too noisy to place the border, and bells are not.
+    # Where clusters overlap, bells place the border more steadily than a count of neighbours.
     for one in attempts:
         alike = one.algorithm == MIXTURE.id and not one.joined and one.clusters == best.clusters
-        if alike and one.evidence.mixing <= 1.5 * best.evidence.mixing + 0.002:
+        if alike and one.evidence.mixing <= 2 * best.evidence.mixing + 0.004:
             best = one
     same = [
         one

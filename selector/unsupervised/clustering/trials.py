@@ -13,6 +13,7 @@ from selector.unsupervised.clustering.proposals import PROPOSERS, Proposal, Requ
 from selector.unsupervised.clustering.views import View
 
 RESAMPLES, RESAMPLED_SHARE = 2, 0.8
+WITH_NOISE = 0.85  # useless columns can make a bent group pass for a blob
 STEADY = 0.9  # an agreement above this costs nothing
 
 
@@ -62,7 +63,8 @@ def attempt(
     def consider(proposal: Proposal, labels: np.ndarray, joined: bool = False) -> None:
         if labels.max() and (not exact or labels.max() + 1 == request.counts[0]):
             seen = evidence.weigh(view, labels)
-            found.append(Attempt(algorithm, at, proposal, labels, seen, seen.support(bar), joined))
+            support = seen.support(bar) * (1 if view.ignored == views[0].ignored else WITH_NOISE)
+            found.append(Attempt(algorithm, at, proposal, labels, seen, support, joined))
 
     for proposal in PROPOSERS[algorithm](view, request):
         # A tree's false split stays in all its finer partitions, so a run of failures ends it.

@@ -63,7 +63,11 @@ class View:
     own_units: bool = False
     ignored: tuple[str, ...] = ()
     hollow: bool = False  # nothing but categories that are unrelated to each other
-    known_dips: dict[frozenset[bytes], tuple[float, float]] = field(default_factory=dict)
+    whitened: bool = False  # its axes were stretched to one spread
+    known_dips: dict[frozenset[bytes], tuple[float, float]] = field(
+        default_factory=dict, init=False
+    )
+    known_bends: dict[bytes, bool] = field(default_factory=dict, init=False)
 
     @cached_property
     def distances(self) -> np.ndarray:
@@ -97,7 +101,7 @@ class View:
         return parents
 
     def part(self, rows: np.ndarray) -> "View":
-        return replace(self, points=self.points[rows], blurred=self.blurred[rows], known_dips={})
+        return replace(self, points=self.points[rows], blurred=self.blurred[rows])
 
 
 def _neighbours(distances: np.ndarray) -> np.ndarray:
@@ -160,7 +164,7 @@ def _unstretched(view: View) -> list[View]:
     centre, axes = view.points.mean(axis=0), axes / np.sqrt(sizes)
     points, blurred = ((placed - centre) @ axes for placed in (view.points, view.blurred))
     lens = replace(view.lens, centre=centre, axes=axes)
-    return [replace(view, lens=lens, points=points, blurred=blurred, known_dips={})]
+    return [replace(view, lens=lens, points=points, blurred=blurred, whitened=True)]
 
 
 def _steps(points: Points, matrix: np.ndarray) -> np.ndarray:

@@ -32,9 +32,7 @@ def method(tried: Attempt) -> str:
 
 def headline(outcome: Outcome, clusters: int, wanted: int | None) -> str:
     if outcome.chosen is None:
-        if wanted:
-            return "You asked for one cluster, so all the rows are kept together."
-        return "There are no real clusters: your rows form one cloud, and any split would be arbitrary."
+        return "No real clusters: your rows form one cloud, so any split is arbitrary."
     how, groups = method(outcome.chosen), words.count(clusters, "cluster")
     if outcome.verdict is Verdict.CLEAR:
         return f"Use {how}: your rows fall into {clusters} clear clusters."
@@ -153,6 +151,8 @@ def space(points: Points, view: View) -> list[str]:
             else ", with every column on one scale"
         )
     found = [f"{how}."]
+    if view.whitened:
+        found.append("The columns are strongly correlated, so that stretch was taken out first.")
     if view.ignored:
         found.append(
             f"{words.quoted(view.ignored)} showed no groups and no link to any other column, and "
