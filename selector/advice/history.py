@@ -62,11 +62,22 @@ def _traits(profile: Profile) -> list[float]:
     ]
 
 
-def _work(rows: float, width: float, classes: int) -> list[float]:
+def _work(rows: float, profile: Profile) -> list[float]:
     """The ways in which time can grow. Each candidate has its own mix of them."""
-    outputs, cells = classes if classes > 2 else 1, rows * width
-    linear = [rows, rows * outputs, width * outputs, cells, cells * outputs, rows * width**0.5]
-    return [1, outputs, *linear, rows**2, rows * cells, cells * width]
+    width, outputs = profile.width, profile.classes if profile.classes > 2 else 1
+    cells = rows * width
+    # Trees pay for each place where they could cut, and a column of ticks has only one.
+    cuts = profile.numbers * min(profile.variety * min(rows, 500), 255) + width
+    linear = [rows, rows * outputs, cuts * outputs, cells, cells * outputs, rows * width**0.5]
+    return [
+        1,
+        outputs,
+        *linear,
+        rows * profile.columns * outputs,
+        rows**2,
+        rows * cells,
+        cells * width,
+    ]
 
 
 def _fit_costs(work: np.ndarray, seconds: np.ndarray) -> np.ndarray:
@@ -101,7 +112,7 @@ class History:
         )
         work = np.array(
             [
-                _work(record["train_rows"], profile.width, profile.classes)
+                _work(record["train_rows"], profile)
                 for record, profile in zip(self.records, self.profiles, strict=True)
             ]
         )
@@ -145,7 +156,7 @@ class History:
         self, profile: Profile, rows: int, candidates: Sequence[Candidate]
     ) -> tuple[np.ndarray, np.ndarray]:
         """The time to fit each candidate on this many rows, and to predict 1,000 rows."""
-        work = np.array(_work(rows, profile.width, profile.classes))
+        work = np.array(_work(rows, profile))
         places = np.array([self.positions.get(candidate.key, -1) for candidate in candidates])
         fit, predict = (
             np.where(places >= 0, seconds[places], np.median(seconds))

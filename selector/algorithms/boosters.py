@@ -60,7 +60,9 @@ def make(
         n_estimators=rounds,
         num_leaves=leaves,
         min_child_samples=leaf_rows,
-        colsample_bytree=max(column_share, min(1.0, 3 / setup.width)),
+        colsample_bytree=round(
+            max(min(column_share, 400 / setup.width), min(1, 3 / setup.width)), 3
+        ),
         subsample=row_share if setup.rows >= 50 else 1.0,
         subsample_freq=1,
         extra_trees=random_splits,

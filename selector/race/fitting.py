@@ -14,7 +14,8 @@ from selector.workers.job import Control
 from selector.workers.lane import TaskFailed
 
 LONGEST_SECONDS = 1_800
-HALF_STEPS_UP_TO = 400_000  # trees times rows
+HALF_STEPS_UP_TO, LONG_STEPS_FROM = 4e5, 3.5e8  # trees times rows
+LONGEST_STEP = 0.3
 
 
 def measure(candidate: Candidate, scorer: Scorer, control: Control) -> Entry:
@@ -24,7 +25,7 @@ def measure(candidate: Candidate, scorer: Scorer, control: Control) -> Entry:
     portions = (
         [every] if candidate.algorithm.traits.grows_in_rounds else [(fold,) for fold in every]
     )
-    calls = [(candidate, some, len(course.rows), quick.MOST_ROUNDS) for some in portions]
+    calls = [(candidate, some, len(course.rows), quick.most_rounds(course)) for some in portions]
     try:
         return scorer.entry(
             candidate, control.compute_all(trial.run, course, calls, timeout=LONGEST_SECONDS)
@@ -36,16 +37,22 @@ def measure(candidate: Candidate, scorer: Scorer, control: Control) -> Entry:
 def final_candidate(entry: Entry, problem: Problem, scorer: Scorer) -> Candidate:
     """With the number of rounds that the race found, raised a little for the extra rows.
 
-    Where it costs little, the same distance is covered in half steps, which fits a little better.
+    The same distance is covered in half steps where that costs little, which fits a little better,
+    and in longer ones where it would otherwise take minutes.
     """
-    candidate, task = entry.candidate, problem.target.task
+    candidate, task, rows = entry.candidate, problem.target.task, len(problem.y)
     if entry.rounds is None:
         return candidate
-    rounds = entry.rounds * (len(problem.y) / scorer.course.train_rows) ** 0.3
-    if rounds * len(problem.y) * max(len(problem.target.labels) - 1, 1) > HALF_STEPS_UP_TO:
-        return candidate.changed(task, rounds=round(rounds))
+    rounds = entry.rounds * (rows / scorer.course.train_rows) ** 0.3
+    work = rounds * rows * max(len(problem.target.labels) - 1, 1)
     rate = candidate.settings.get("rate", candidate.algorithm.knobs["rate"].default)
-    return candidate.changed(task, rounds=round(2.2 * rounds), rate=rate / 2)
+    if work <= HALF_STEPS_UP_TO:
+        return candidate.changed(task, rounds=round(2.2 * rounds), rate=rate / 2)
+    stride = max(work / LONG_STEPS_FROM, 1)
+    longer = round(min(rate * stride, max(rate, LONGEST_STEP)), 3)
+    return candidate.changed(
+        task, rounds=max(round(rounds / stride), min(entry.rounds, 30)), rate=longer
+    )
 
 
 def fit(entry: Entry, problem: Problem, scorer: Scorer, control: Control) -> Model:

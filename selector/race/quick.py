@@ -7,23 +7,40 @@ import numpy as np
 
 from selector.advice.advise import Advice
 from selector.advice.belief import Belief
+from selector.data.problem import Problem
 from selector.models.candidate import Candidate, Scale
 from selector.race import statistics
-from selector.race.folds import Course
+from selector.race.folds import Course, lay_out
 from selector.race.track import Run, Track
 
 MOST_ROWS, MOST_CELLS = 200_000, 20_000_000
 ENOUGH_TESTED, MOST_ROUNDS = 1_500, 360
 # Processor seconds: a floor, plus some runs of whatever is expected to win.
 BASE_SECONDS, FAVOURITE_RUNS = 0.11, 2.2
-CEILING_SECONDS, CEILING_ROWS = 0.8, 8_000  # and a second more for each so many rows
+CEILING_SECONDS, CEILING_ROWS = 0.8, 5_000  # and a second more for each so many rows
 OPENING_SHARE = 0.35
 TRIFLE = 0.03  # of the budget: an algorithm this cheap runs whatever its chances
 LONG_SHOT = 0.25  # of the budget: for a look at the best of those that cost more
 SURE_LEAD = 0.01  # of skill: a candidate expected to win by this runs even over the budget
-HEAT_ROWS = 2_000
+HEAT_ROWS, MANY_ROWS = 2_000, 5_000
 LEAST_GAIN = 0.0003
 OVERHEAD_SECONDS = 0.0004
+
+
+def course_for(problem: Problem, advice: Advice, seed: int) -> Course:
+    """Where the favourites would cost too much, on fewer folds and then on fewer rows."""
+    rows = min(len(problem.y), MOST_ROWS, max(MOST_CELLS // advice.profile.width, MANY_ROWS))
+    course = lay_out(problem, seed, most_rows=rows, enough_tested=ENOUGH_TESTED)
+    excess = wanted_seconds(advice, course) / ceiling(advice)
+    if excess < 1.5:
+        return course
+    rows = min(rows, max(int(1.5 * rows / excess), 2 * MANY_ROWS))
+    return lay_out(problem, seed, most_rows=rows, enough_tested=ENOUGH_TESTED // 3)
+
+
+def most_rounds(course: Course) -> int:
+    roomy = course.material.classes <= 2 and MANY_ROWS <= course.train_rows <= 10 * MANY_ROWS
+    return MOST_ROUNDS * (2 if roomy else 1)
 
 
 def fold_seconds(advice: Advice, course: Course, most_rows: int | None = None) -> np.ndarray:
@@ -42,11 +59,12 @@ def full_costs(advice: Advice, course: Course) -> np.ndarray:
 def wanted_seconds(advice: Advice, course: Course) -> float:
     favourites = np.argsort(-advice.belief.mean)[:8]
     usual = float(np.quantile(full_costs(advice, course)[favourites], 0.4))
-    return BASE_SECONDS + FAVOURITE_RUNS * usual
+    # Many rows can tell close settings apart, so there more are worth running.
+    return BASE_SECONDS + (FAVOURITE_RUNS + min(advice.profile.rows / MANY_ROWS / 2, 3)) * usual
 
 
 def ceiling(advice: Advice) -> float:
-    return CEILING_SECONDS + min(advice.profile.rows, MOST_ROWS) / CEILING_ROWS
+    return CEILING_SECONDS + min(advice.profile.rows, 100_000) / CEILING_ROWS
 
 
 def contenders(
@@ -75,6 +93,8 @@ def openers(advice: Advice, costs: np.ndarray, budget: float) -> list[int]:
         *best(lambda one: not one.algorithm.traits.curves and one.scale is Scale.LOG),
         *best(lambda one: one.scale is Scale.DETRENDED),
     ]
+    if advice.profile.rows >= MANY_ROWS and advice.profile.texts < advice.profile.columns:
+        chosen += best(lambda one: one.algorithm.traits.grows_in_rounds)
     if advice.profile.texts >= advice.profile.columns / 4:
         for name in dict.fromkeys(one.algorithm_id for one in advice.field):
             chosen += best(

@@ -130,19 +130,13 @@ def recommend(
 
 
 def _course(problem: Problem, advice: Advice, options: Options) -> folds.Course:
-    most_rows = min(quick.MOST_ROWS, max(quick.MOST_CELLS // advice.profile.width, 5_000))
-    course = folds.lay_out(
-        problem, options.seed, most_rows=most_rows, enough_tested=quick.ENOUGH_TESTED
-    )
+    course = quick.course_for(problem, advice, options.seed)
     if options.effort is Effort.THOROUGH:
         wider = folds.lay_out(
-            problem, options.seed, most_rows=most_rows, enough_tested=thorough.ENOUGH_TESTED
+            problem, options.seed, most_rows=len(course.rows), enough_tested=thorough.ENOUGH_TESTED
         )
         if quick.wanted_seconds(advice, wider) < (options.budget or THOROUGH_SECONDS) / 4:
             return wider
-    elif quick.wanted_seconds(advice, course) > 2 * quick.ceiling(advice):
-        fewer = quick.ENOUGH_TESTED // 3
-        return folds.lay_out(problem, options.seed, most_rows=most_rows, enough_tested=fewer)
     return course
 
 
@@ -156,7 +150,7 @@ def _race(
     )
     tuning, blend = options.effort is Effort.THOROUGH, None
     with control.lane(scorer.course) as lane:
-        track = Track(advice, scorer, lane, control, quick.MOST_ROUNDS)
+        track = Track(advice, scorer, lane, control, quick.most_rounds(scorer.course))
         try:
             quick.race(track, budget, until=0.05 if tuning else 1.0)
             if tuning:
