@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from selector.ui import startup
+from selector.lessons.syllabus import TOPICS
+from selector.ui import links, startup
 
 
 def main() -> None:
@@ -11,8 +12,17 @@ def main() -> None:
     pages = [
         st.Page("pages/home.py", title="Choose", icon=":material/query_stats:", default=True),
         st.Page("pages/data.py", title="Data", icon=":material/table:"),
+        st.Page("pages/understand.py", title="Understand", icon=":material/insights:"),
+        st.Page("pages/predict.py", title="Predict", icon=":material/online_prediction:"),
+        st.Page("pages/take_away.py", title="Take away", icon=":material/download:"),
     ]
-    page = st.navigation(pages, position="top")
+    learn = [
+        st.Page("pages/learn.py", title="Labs", icon=":material/science:"),
+        st.Page("pages/guide.py", title="Guide", icon=":material/signpost:"),
+        st.Page("pages/encyclopedia.py", title="Encyclopedia", icon=":material/menu_book:"),
+    ]
+    labs = [links.lab_page(address) for address in TOPICS]
+    page = st.navigation({"": pages, "Learn": learn + labs}, position="top")
     st.set_page_config(page_title=f"{page.title} · whichml")
     page.run()
 

@@ -1,0 +1,67 @@
+"""A shortlist for people who have no file yet."""
+
+import streamlit as st
+
+from selector.lessons import guide
+from selector.tasks import Task
+from selector.ui import links, show
+
+st.title("No data yet? Start here", anchor=False)
+questions, answers = st.columns([2, 3], gap="large")
+
+with questions:
+    material = guide.MATERIALS[
+        st.radio(
+            "**What do you have, or plan to collect?**",
+            guide.MATERIALS,
+            key="have",
+            bind="query-params",
+        )
+    ]
+    purposes = {purpose.name: purpose for purpose in material.purposes}
+    purpose = purposes[
+        st.radio("**What do you want to do?**", purposes, key="want", bind="query-params")
+    ]
+    rows = guide.AMOUNTS["Thousands"]
+    if material.numbers or material.categories or material.texts:
+        rows = guide.AMOUNTS[
+            st.selectbox(
+                "**How many examples?**", guide.AMOUNTS, 2, key="amount", bind="query-params"
+            )
+        ]
+    must_explain = st.toggle(
+        "**I must be able to explain how it decides**", key="explain", bind="query-params"
+    )
+
+found, task = guide.shortlist(material, purpose, rows, must_explain), guide.task_of(purpose)
+with answers:
+    for place, suggestion in enumerate(found.suggestions, start=1):
+        with st.container(border=True, gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{place}. {suggestion.algorithm.label}**", width="stretch")
+                links.to_lab(suggestion.algorithm)
+            st.caption(suggestion.algorithm.idea)
+            lines = [
+                f":green[:material/add:] {show.plain(reason)}" for reason in suggestion.reasons
+            ]
+            lines += [
+                f":orange[:material/remove:] {show.plain(caution)}"
+                for caution in suggestion.cautions
+            ]
+            st.markdown("  \n".join(lines))
+    if found.ruled_out:
+        with st.expander(f"Ruled out: {len(found.ruled_out)}"):
+            show.bullets(found.ruled_out)
+    if task:
+        basis = (
+            "the rules, and results on similar real datasets"
+            if task.supervised or task is Task.ANOMALIES
+            else "the rules"
+        )
+        st.caption(
+            f"The order comes from {basis}. The numbers in the reasons stand for a typical case of "
+            "your kind."
+        )
+        st.page_link(
+            links.HOME, label="Once you have a file, test them on it", icon=":material/upload_file:"
+        )

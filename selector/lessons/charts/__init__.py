@@ -1,0 +1,1 @@
+"""The pictures of the labs, one module to a lesson."""
