@@ -31,7 +31,7 @@ from selector.explain.more_data import learning_curves
 from selector.explain.study import Study, short_course
 from selector.models.candidate import Scale, candidate
 from selector.paths import app_root
-from selector.race import thorough
+from selector.race import blending
 from selector.tasks import Task
 from selector.workers.job import Control
 
@@ -253,7 +253,7 @@ def test_a_trees_rules_followed_by_hand_give_its_predictions(prices):
 
 
 def test_a_tree_names_the_levels_of_a_large_category(random):
-    towns = random.choice([f"town {letter}" for letter in "abcdefghijklmnopqrst"], 900)
+    towns = np.resize([f"town {letter}" for letter in "abcdefghijklmnopqrst"], 900)
     frame = pd.DataFrame({"town": towns, "size": random.normal(size=900)})
     frame["rent"] = 9 * np.isin(towns, ["town c", "town k", "town r"]) + 3 * random.normal(size=900)
     found = selector.recommend(frame, target="rent", effort="instant")
@@ -290,7 +290,7 @@ def test_every_algorithm_has_a_view_of_its_own(request, data, name):
 
 def test_a_blend_is_explained_through_its_members(prices):
     entries = [look(prices, name).entry for name in ("linear_regression", "knn", "extra_trees")]
-    study = Study(prices, thorough.blend(entries, prices.scorer), Here())
+    study = Study(prices, blending.blend(entries, prices.scorer), Here())
     assert own_view(study).values.sum() == pytest.approx(1)
     assert importance(study).labels[0] == "size"
     assert "main member" in fewer_columns(study).note

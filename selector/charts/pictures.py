@@ -33,6 +33,9 @@ def draw(picture: Picture) -> go.Figure | None:
 
 
 def _short(text: str) -> str:
+    """The end of a label often tells it from its neighbours, unless it is a long list."""
+    if len(text) > 1.5 * MOST_LETTERS:
+        return safe(f"{text[: MOST_LETTERS - 1]}…")
     return safe(text if len(text) <= MOST_LETTERS else f"{text[:24]}…{text[-18:]}")
 
 

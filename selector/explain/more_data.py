@@ -101,7 +101,7 @@ def _in_order_of_arrival(study: Study, course: Course) -> Course:
         keys = -validation.moments[course.rows]
     elif validation.units is not None:
         units = course.material.units
-        keys = np.random.default_rng(course.material.seed).random(units.max() + 1)[units]
+        keys = np.random.default_rng(course.material.seed).permutation(units.max() + 1)[units]
     else:
         return course
     folds = (Fold(f.train[np.argsort(keys[f.train], kind="stable")], f.test) for f in course.folds)

@@ -53,7 +53,7 @@ def weights(study: Study) -> Picture:
     table.insert(0, "Term " if "Term" in titles else "Term", [terms.labels[at] for at in listed])
     note = f"{ON_ALL_ROWS} Shown are the terms that move its predictions most."
     if (zeros := ~terms.weights.any(axis=0)).mean() > 0.05:
-        note += f" {zeros.sum():,} of its {len(zeros):,} weights are zero."
+        note += f" {zeros.sum():,} of its {zeros.size:,} weights are zero."
     picture = _by_class(study, terms) if several else _for_and_against(study, terms)
     return replace(picture, note=note, table=table)
 

@@ -27,6 +27,10 @@ def picture(found: Picture) -> None:
         st.dataframe(found.table, hide_index=True)
     if found.note:
         st.caption(show.plain(found.note))
-    if chart is not None and found.table is not None:
-        with st.expander("As rules" if isinstance(found, Tree) else "As a table"):
-            st.dataframe(found.table, hide_index=True)
+    if chart is None or found.table is None:
+        return
+    if isinstance(found, Tree):  # rules are long, and only a static table wraps its lines
+        rules = found.table.map(show.plain)
+        st.expander("As rules").table(rules, border="horizontal", hide_index=True)
+    else:
+        st.expander("As a table").dataframe(found.table, hide_index=True)
