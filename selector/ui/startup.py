@@ -12,6 +12,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.session_manager import ActiveSessionInfo
 
 from selector import limits
 from selector.workers import memory
@@ -20,7 +21,8 @@ from selector.workers.pool import close_shared_pool, shared_pool
 
 TIDY_SECONDS = 5
 KEEP_SECONDS = 60  # for a tab that lost its connection to come back; less than Streamlit's own
-_seen_at: dict[str, float] = {}  # when each tab was last open
+_tabs: dict[str, tuple[float, ActiveSessionInfo]] = {}  # each with when it was last seen open
+_serving = threading.Event()  # not so under AppTest
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1180px; padding: 4.5rem 1.5rem 4rem; }
 h1 { font-size: 2.1rem !important; }
@@ -49,6 +51,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     gc.freeze()  # the libraries are here to stay, so collections need not go through them
     threading.Thread(target=warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy())
+    _serving.set()
     try:
         yield
     finally:
@@ -65,23 +68,29 @@ def keep_private() -> None:
 
 
 async def _tidy() -> None:
-    """Streamlit would keep a closed tab's data, upload included, until another tab closes."""
-    server = runtime.get_instance()
     while True:
         await asyncio.sleep(TIDY_SECONDS)
-        tabs = list(_seen_at.items())
-        for tab, seen_at in tabs:
-            if server.is_active_session(tab):
-                _seen_at[tab] = time.monotonic()
-            elif time.monotonic() > seen_at + KEEP_SECONDS:
-                server.close_session(tab)
-                del _seen_at[tab]
-        if tabs:
+        if _tabs:
+            for tab in list(_tabs):
+                if not _note_if_open(tab) and time.monotonic() > _tabs[tab][0] + KEEP_SECONDS:
+                    _forget(tab)
             memory.release()
 
 
+def _note_if_open(tab: str) -> bool:
+    if connection := runtime.get_instance()._session_mgr.get_active_session_info(tab):
+        _tabs[tab] = time.monotonic(), connection
+    return connection is not None
+
+
+def _forget(tab: str) -> None:
+    """Streamlit would keep a closed tab's data, upload included, until another tab closes."""
+    runtime.get_instance().close_session(tab)
+    del _tabs.pop(tab)[1].session  # its loop holds on to the connection that it served last
+
+
 def frame() -> None:
-    if context := get_script_run_ctx():
-        _seen_at[context.session_id] = time.monotonic()
+    if (context := get_script_run_ctx()) and _serving.is_set():
+        _note_if_open(context.session_id)
     st.logo(LOGO)
     st.html(STYLE)

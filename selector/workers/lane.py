@@ -1,11 +1,14 @@
 """The seam between a job and whatever computes for it."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, Protocol
 
 STOPPED = "was stopped"
 LOST = "lost its worker, which was killed or ran out of memory"
+INLINE_WAIT_SECONDS = 1.0
+_inline_turn = threading.RLock()
 
 
 class TaskFailed(Exception):
@@ -33,10 +36,15 @@ class InlineLane:
 
     def submit(self, function: Callable[..., Any], *args: Any, timeout: float) -> Future[Any]:
         future: Future[Any] = Future()
+        # Thirty at once would end no sooner, and would crowd out every page that is being drawn.
+        has_turn = _inline_turn.acquire(timeout=INLINE_WAIT_SECONDS)
         try:
             future.set_result(function(self._shared, *args))
         except Exception as error:  # reported as any worker's failure is
             future.set_exception(TaskFailed(describe(error)))
+        finally:
+            if has_turn:
+                _inline_turn.release()
         return future
 
     def ahead(self) -> int:
