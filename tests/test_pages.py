@@ -87,7 +87,7 @@ def test_with_no_target_the_page_asks_what_to_find_and_suggests(app):
     for view in ("In 3-D", "Loadings", "Compare methods", "All algorithms"):
         app.session_state["reduction-detail"] = view
         assert not app.run().exception
-    app.selectbox(key="pick-Components to keep").set_value(3).run()
+    next(box for box in app.selectbox if box.label == "Components to keep").set_value("4").run()
     assert mine.result.components == 4
     app.selectbox(key="pick-What do you want to find?").set_value(2).run()
     assert mine.aim() == "anomalies" and mine.result is mine.options.components is None

@@ -62,7 +62,11 @@ def strongest(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
         xaxis={"visible": False, "range": [0, 1]},
         yaxis={
             "tickvals": list(range(len(top))),
-            "ticktext": [_wrapped(_arrow(rule), 30) for rule in top],
+            "ticktext": [
+                f"{_wrapped(' + '.join(rule.antecedents), 34, 2)}<br>→ "
+                f"{_wrapped(rule.consequent, 32, 1)}"
+                for rule in top
+            ],
             "autorange": "reversed",
         },
         showlegend=False,
@@ -135,7 +139,7 @@ def network(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
             x=x,
             y=y,
             mode="markers+text",
-            text=[_wrapped(item, 24, 2) for item in places],
+            text=[_wrapped(item, 20, 2) for item in places],
             textposition=["middle right" if side > 0 else "middle left" for side in x],
             hovertext=[theme.safe(item) for item in places],
             hoverinfo="text",
@@ -143,7 +147,8 @@ def network(rules: Sequence[Rule]) -> tuple[go.Figure, str]:
             cliponaxis=False,
         ),
         height=160 + 40 * half,
-        xaxis=hidden | {"range": [-2.1, 2.1]},
+        xaxis=hidden | {"range": [-1.1, 1.1]},
+        margin={"l": 120, "r": 120},
         yaxis=hidden | {"range": [-1.05, 1.05]},
     )
     arrows = [

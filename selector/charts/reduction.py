@@ -184,7 +184,10 @@ def solid(found: Reduction, colour: str | None = None) -> tuple[go.Figure, str]:
     rows = theme.some_rows(found.table.rows)
     scene = {f"{axis}axis": {"title": {"text": _axis(found, at)}} for at, axis in enumerate("xyz")}
     chart = theme.figure(
-        *_dots(found, rows, found.straight[rows, :3], colour), height=560, scene=scene
+        *_dots(found, rows, found.straight[rows, :3], colour),
+        height=560,
+        scene=scene,
+        scene_camera_eye={"x": 1.5, "y": 1.5, "z": 1.0},
     )
     return theme.note_sample(chart, len(rows), found.table.rows), "Drag to turn it."
 

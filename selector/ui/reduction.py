@@ -5,8 +5,7 @@ import streamlit as st
 from selector import algorithms
 from selector.charts import reduction as charts
 from selector.data.recipe import Kind
-from selector.ui import findings, links, racing, show, verdict
-from selector.ui.choices import pick
+from selector.ui import findings, links, overrule, show, verdict
 from selector.ui.workspace import Workspace
 from selector.unsupervised.reduction import Reduction
 
@@ -33,25 +32,16 @@ def controls(workspace: Workspace) -> None:
 
 
 def draw(workspace: Workspace, found: Reduction) -> None:
-    def keep(count: int) -> None:
-        workspace.choose(components=None if count == found.advised else count)
-        racing.start(workspace)
-
     with st.container(key="verdict", border=True):
         st.markdown(":blue-badge[:material/compress: A simpler view]")
         st.subheader(show.plain(found.headline), anchor=False)
         left, right = st.columns(2, gap="large")
         with left:
             show.bullets(found.reasons[:MAIN_REASONS])
-            most = min(len(found.explained_variance), max(MOST_OFFERED, found.advised))
-            pick(
-                "Components to keep",
-                range(1, most + 1),
-                found.components,
-                keep,
-                lambda count: f"{count} (advised)" if count == found.advised else str(count),
-                width=220,
-            )
+            most = min(len(found.explained_variance), MOST_OFFERED)
+            counts = {count: str(count) for count in range(1, max(most, found.components) + 1)}
+            with st.container(width=220):
+                overrule.choice(workspace, "components", "Components to keep", counts)
         with right:
             show.chart(*charts.scree(found))
         findings.draw(workspace, found.findings, found.repairs)

@@ -35,7 +35,6 @@ TIMEOUT = 600
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Reduction(Recommendation):
     components: int
-    advised: int  # differs where the user has set the number
     explained_variance: np.ndarray
     space: Space
     directions: np.ndarray  # of the straight projection: components by columns, three at least
@@ -157,7 +156,6 @@ def recommend(table: Table, options: Options, control: Control) -> Reduction:
         leaderboard=leaderboard,
         seed=options.seed,
         components=count,
-        advised=advised,
         explained_variance=ratios,
         space=space,
         directions=estimator.components_,
