@@ -1,11 +1,17 @@
 """Small tables, and recommendations of a given algorithm, for the tests of exports."""
 
+import io
+import runpy
+import sys
+from contextlib import redirect_stdout
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
 from selector import algorithms
+from selector.export import code
 from selector.models.candidate import Scale, candidate
 from selector.race import fitting, trial
 from selector.workers.job import Control
@@ -72,3 +78,29 @@ class Here(Control):
 
 def fitted(found):
     return fitting.fit(found.chosen, found.problem, found.scorer, Here())
+
+
+def run_script(found, path):
+    """What the exported script prints, and its variables."""
+    script = path.with_name("rebuild.py")
+    script.write_bytes(code.script(found, path))
+    with patch.object(sys, "argv", [script, str(path)]), redirect_stdout(io.StringIO()) as out:
+        variables = runpy.run_path(str(script))
+    return out.getvalue(), variables
+
+
+def blobs(rows=150):
+    """Three groups in four measurements, with blanks, a category that follows them, and a name."""
+    random, group = np.random.default_rng(0), np.arange(rows) % 3
+    points = 8 * np.eye(4)[group] + random.normal(size=(rows, 4)) + 3 * (group[:, None] == 0)
+    frame = pd.DataFrame(points.round(3), columns=list("abcd"))
+    frame.loc[5, "d"] = np.nan
+    return frame.assign(kind=np.array(["x", "y", "z"])[group], name=[f"n{n}" for n in range(rows)])
+
+
+def shopping(baskets=300):
+    random = np.random.default_rng(0)
+    goods = np.array(["beer", "bread", "eggs", "jam", "milk", "rice", "salt", "tea"])
+    bought = random.random((baskets, len(goods))) < 0.3
+    bought[:, 3] |= bought[:, 1] & (random.random(baskets) < 0.8)
+    return [random.permutation(goods[row]).tolist() for row in bought if row.any()]

@@ -1,9 +1,6 @@
 import ast
-import io
-import runpy
 import subprocess
 import sys
-from contextlib import redirect_stdout
 from unittest.mock import patch
 
 import nbformat
@@ -19,23 +16,15 @@ from selector.algorithms import boosters
 from selector.export import code
 from selector.export.code.source import literal
 from selector.models.candidate import Scale
-from selector.race import thorough
+from selector.race import blending
 from selector.tasks import Task
-from tests.exporting import HOSTILE, mixed, using
-
-
-def run(found, path):
-    """The script's score, and its variables."""
-    script = path.with_name("rebuild.py")
-    script.write_bytes(code.script(found))
-    with patch.object(sys, "argv", [script, str(path)]), redirect_stdout(io.StringIO()) as out:
-        variables = runpy.run_path(str(script))
-    return float(out.getvalue().split()[-1]), variables
+from tests.exporting import HOSTILE, mixed, run_script, using
 
 
 def agrees(found, path, within=0.03):
     """In skill, on which a constant guess is 0 and perfection 1. The folds must be ours."""
-    score, variables = run(found, path)
+    printed, variables = run_script(found, path)
+    score = float(printed.split()[-1])
     ours = [sorted(fold.test) for fold in found.scorer.course.folds]
     assert [list(test) for test in variables["tests"]] == ours
     assert abs((score - found.chosen.score) / found.scorer.room) < within
@@ -98,7 +87,7 @@ def test_a_log_scale_a_blend_and_boosting_without_lightgbm(path):
     others = [
         using(found, name, scale=Scale.LOG).chosen for name in ("knn", "extra_trees", "lasso")
     ]
-    blend = thorough.blend([logged.chosen, *others], found.scorer)
+    blend = blending.blend([logged.chosen, *others], found.scorer)
     agrees(using(found, blend), path, 0.07)
     with patch.object(boosters, "lightgbm", lambda: None):
         assert "HistGradientBoostingRegressor" in agrees(

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -162,6 +163,23 @@ def test_the_page_predicts_from_a_saved_model_alone(app):
         app.session_state["predict-tab"] = "Type a row"
         app.number_input[0].set_value(size).run()
         assert app.metric[0].value == label and "![a]" not in app.number_input[0].label
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("anomalies-lof", "Oddness"),
+        ("clustering-kmeans", "Cluster"),
+        ("reduction-pca", "Component 1"),
+    ],
+)
+def test_a_typed_row_for_a_model_without_a_target(app, name, label):
+    saved = Path(__file__).with_name("saved_models") / "format_1" / f"{name}.whichml"
+    app.switch_page("pages/predict.py").run()
+    app.session_state["predict-tab"] = "Type a row"
+    app.file_uploader(key="saved-model").set_value(("m", saved.read_bytes(), "text/plain")).run()
+    app.session_state["predict-tab"] = "Type a row"
+    assert app.number_input[0].set_value(9.0).run().metric[0].label == label and not app.exception
 
 
 def test_both_pages_after_a_recommendation(app):

@@ -9,6 +9,7 @@ import json
 import zipfile
 from dataclasses import fields
 from enum import StrEnum
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -17,30 +18,34 @@ import numpy as np
 
 import selector
 from selector import limits
-from selector.algorithms.declaration import Inputs
-from selector.data.recipe import Column, Kind, Layout, Recipe
-from selector.data.target import Target
 from selector.errors import InputError
 from selector.export.files import Location
-from selector.models.calibration import Calibration
-from selector.models.candidate import Scale
-from selector.models.encoding import Encoder, NumberScaler
-from selector.models.learner import Learner, TargetScale
-from selector.models.level_means import LevelMeans
-from selector.models.model import Member, Model
-from selector.models.ranges import Ranges
-from selector.models.text import Vocabulary
-from selector.tasks import Task
 
 FORMAT = 1
 DESCRIPTION, ESTIMATORS = "whichml.json", "estimators.skops"
-PARTS: dict[str, Any] = {
-    part.__name__: part
-    for part in (
-        Model, Member, Learner, Calibration, TargetScale, LevelMeans, Encoder, NumberScaler,
-        Ranges, Vocabulary, Target, Recipe, Layout, Column, Kind, Inputs, Scale, Task,
-    )
-}  # fmt: skip
+# Imported only when a file holds them, so that predicting need not load every task.
+HOMES = {
+    "tasks": ("Task",),
+    "algorithms.declaration": ("Inputs",),
+    "data.recipe": ("Column", "Kind", "Layout", "Recipe"),
+    "data.target": ("Target",),
+    "models.calibration": ("Calibration",),
+    "models.candidate": ("Scale",),
+    "models.encoding": ("Encoder", "NumberScaler"),
+    "models.learner": ("Learner", "TargetScale"),
+    "models.level_means": ("LevelMeans",),
+    "models.model": ("Member", "Model"),
+    "models.ranges": ("Ranges",),
+    "models.text": ("Vocabulary",),
+    "unsupervised.anomalies.model": ("AnomalyModel",),
+    "unsupervised.baskets.model": ("NextItems",),
+    "unsupervised.baskets.shapes": ("Form", "Shape"),
+    "unsupervised.clustering.model": ("ClusterModel",),
+    "unsupervised.clustering.views": ("Lens",),
+    "unsupervised.points": ("Placer",),
+    "unsupervised.reduction.space": ("Projector",),
+}
+PARTS = {name: f"selector.{home}" for home, names in HOMES.items() for name in names}
 # Beyond the scikit-learn and NumPy types that skops itself trusts.
 TRUSTED = [
     "collections.OrderedDict",
@@ -85,7 +90,7 @@ def _described(value: Any, arrays: list[np.ndarray], estimators: list[Any]) -> A
     name = type(value).__name__
     if isinstance(value, StrEnum):
         return {"choice": name, "value": value.value}
-    if PARTS.get(name) is type(value):
+    if PARTS.get(name) == type(value).__module__:
         return {
             "part": name,
             "fields": {f.name: inner(getattr(value, f.name)) for f in fields(value)},
@@ -122,14 +127,12 @@ def from_bytes(content: bytes, name: str) -> Any:
     from skops.io.exceptions import UntrustedTypesFoundException
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            limits.check_bytes(
-                sum(member.file_size for member in archive.infolist()), unpacked=True
-            )
+        with _opened(content) as archive:
             description = json.loads(archive.read(DESCRIPTION))
             if description["format"] > FORMAT:
                 raise InputError(f"'{name}' was saved by a newer whichml; upgrade to open it.")
-            estimators = skops.io.loads(archive.read(ESTIMATORS), trusted=TRUSTED)
+            _opened(stored := archive.read(ESTIMATORS)).close()
+            estimators = skops.io.loads(stored, trusted=TRUSTED)
             model = _rebuilt(description["model"], archive, estimators)
     except InputError:
         raise
@@ -147,11 +150,25 @@ def from_bytes(content: bytes, name: str) -> Any:
         model = None
     except Exception:  # a damaged or foreign file can fail in any way
         model = None
-    if type(model).__name__ not in PARTS or not hasattr(model, "read"):
+    if (
+        type(model).__name__ not in PARTS
+        or not hasattr(model, "algorithm_id")
+        or not hasattr(model, "predict")
+    ):
         raise InputError(
             f"'{name}' is damaged, or is no whichml model; save the model again (--save)."
         )
     return model
+
+
+def _opened(content: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    limits.check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
+    return archive
+
+
+def _part(name: str) -> Any:
+    return getattr(import_module(PARTS[name]), name)
 
 
 def _rebuilt(described: Any, archive: zipfile.ZipFile, estimators: list[Any]) -> Any:
@@ -160,9 +177,9 @@ def _rebuilt(described: Any, archive: zipfile.ZipFile, estimators: list[Any]) ->
 
     match described:
         case {"choice": name, "value": value}:
-            return PARTS[name](value)
+            return _part(name)(value)
         case {"part": name, "fields": values}:
-            return PARTS[name](**{field: inner(value) for field, value in values.items()})
+            return _part(name)(**{field: inner(value) for field, value in values.items()})
         case {"array": position}:
             return np.load(io.BytesIO(archive.read(f"{position}.npy")), allow_pickle=False)
         case {"estimator": position}:

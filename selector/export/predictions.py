@@ -1,17 +1,19 @@
 """New rows as they came, with a model's answers beside them."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from selector.data import delimited, files, header
+from selector.data import delimited, files, header, margins
 from selector.data.files import Source
 from selector.data.table import Table
 from selector.models.model import Model
 
 PREDICTION, LOW, HIGH = "prediction", "prediction_low", "prediction_high"
+STANDS_OUT = "stands_out"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,34 +29,50 @@ class Predictions:
 
 def predict(model: Any, rows: Source) -> Predictions:
     source = rows if isinstance(rows, pd.DataFrame) else files.load(rows)
-    table, warnings = model.read(source)
-    if isinstance(source, files.Upload) and (whole := _untrimmed(source, table)) is not None:
-        table, warnings = model.read(whole)
-    answers = _supervised(model, table)
-    names = header.unique_names([*answers, *table.raw])[0][answers.shape[1] :]
-    warnings += [
+    if (reader := reader_of(model)) is None:
+        cells, notes = _written_out(model.rows_of(source)), []
+        answers = pd.DataFrame({PREDICTION: model.predict(source)})
+    else:
+        table, notes = reader.read(source)
+        trimmed = any(note.startswith(margins.ROWS_LEFT_OUT) for note in notes)
+        if trimmed and isinstance(source, files.Upload):
+            table, notes = reader.read(_untrimmed(source, table))
+        cells = table.raw
+        answers = (_supervised if isinstance(model, Model) else _unsupervised)(model, table)
+    names = header.unique_names([*answers, *cells])[0][answers.shape[1] :]
+    notes += [
         f"The rows already had a column '{old}'; it is kept as '{new}'."
-        for old, new in zip(table.raw, names, strict=True)
+        for old, new in zip(cells, names, strict=True)
         if old != new
     ]
-    return Predictions(table.raw.set_axis(names, axis=1), answers, tuple(warnings))
+    return Predictions(cells.set_axis(names, axis=1), answers, tuple(notes))
 
 
-def _untrimmed(upload: files.Upload, table: Table) -> pd.DataFrame | None:
-    """With the empty and closing rows that reading left out, if any: every row gets an answer."""
+def reader_of(model: Any) -> Any:
+    """What holds the model's `recipe` and `inputs`, and can `read`. Baskets have no such thing."""
+    return model if isinstance(model, Model) else getattr(model, "placer", None)
+
+
+def _written_out(baskets: pd.DataFrame) -> pd.DataFrame:
+    """With each list of items as one text."""
+
+    def text(cell: Any) -> Any:
+        return ", ".join(map(str, cell)) if pd.api.types.is_list_like(cell) else cell
+
+    lists = baskets.select_dtypes(exclude=["str", "number", "bool", "datetime"])
+    return baskets.assign(**{name: list(map(text, cells)) for name, cells in lists.items()})
+
+
+def _untrimmed(upload: files.Upload, table: Table) -> pd.DataFrame:
+    """With the empty and closing rows that reading left out, as every row gets an answer."""
     layout = table.recipe.layout
-    if layout.sheet is not None:
+    if layout.sheet is None:
+        body = delimited.read(upload.content, layout)[0]
+    else:
         rows = files.spreadsheet_rows(upload, layout.sheet)[0]
         names = rows[layout.skip_rows or 0] if layout.header else table.raw.columns
         body = pd.DataFrame(rows[header.first_data_row(layout) :], columns=names, dtype="str")
-    elif layout.separator is not None:
-        body = delimited.read(upload.content, layout)[0]
-    else:
-        return None
-    if len(body) == table.rows:
-        return None
-    used = [bool(str(name).strip() or cells.str.strip().any()) for name, cells in body.items()]
-    return body.loc[:, used].set_axis(table.raw.columns, axis=1)
+    return body.iloc[:, margins.trim(body)[1]].set_axis(table.raw.columns, axis=1)
 
 
 def _supervised(model: Model, table: Table) -> pd.DataFrame:
@@ -65,3 +83,13 @@ def _supervised(model: Model, table: Table) -> pd.DataFrame:
         return pd.DataFrame({PREDICTION: np.array(names)[model.decide(estimates)], **chances})
     ends = zip((LOW, HIGH), model.ranges.around(estimates), strict=True) if model.ranges else ()
     return pd.DataFrame({PREDICTION: estimates, **dict(ends)})
+
+
+def _unsupervised(model: Any, table: Table) -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # `read` gave them
+        answers = model.predict(table.raw)
+    if answers.ndim == 2:
+        return pd.DataFrame(answers).rename(columns=lambda place: f"component_{place + 1}")
+    if (threshold := getattr(model, "threshold", None)) is not None:
+        return pd.DataFrame({PREDICTION: answers, STANDS_OUT: answers > threshold})
+    return pd.DataFrame({PREDICTION: answers})

@@ -3,6 +3,7 @@
 import platform
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
 from html import escape
 from importlib.metadata import version
@@ -14,13 +15,22 @@ from plotly.offline import get_plotlyjs
 
 import selector
 from selector import algorithms, words
-from selector.charts import predictions, race
+from selector.charts import anomalies, baskets, clusters, pictures, predictions, race, reduction
 from selector.data.problem import Scheme
+from selector.errors import InputError
+from selector.explain.importance import importance
+from selector.explain.study import Study
 from selector.race.supervised import Supervised
 from selector.result import Recommendation, html_list
+from selector.unsupervised.anomalies import Anomalies
+from selector.unsupervised.baskets.result import Associations
+from selector.unsupervised.clustering import Clustering
+from selector.unsupervised.reduction import Reduction
 
-Chart = tuple[go.Figure, str]  # with its reading
+Chart = tuple[str, go.Figure, str]  # with its title and its reading
+Parts = tuple[dict[str, str], list[Chart], dict[str, str]]  # headline figures, charts, method
 
+MOST_LISTED = 8
 LIBRARIES = ("scikit-learn", "lightgbm", "pandas", "numpy")
 # Whatever the data holds, the page can fetch and send nothing.
 POLICY = (
@@ -37,7 +47,9 @@ SPLITS = {
 
 
 def report(found: Recommendation, data_name: str | None = None) -> bytes:
-    figures, charts, method = _supervised(found) if isinstance(found, Supervised) else ({}, [], {})
+    figures, charts, method = (
+        _supervised(found) if isinstance(found, Supervised) else _unsupervised(found)
+    )
     algorithm = algorithms.algorithm(found.best)
     origin = filter(None, ["whichml report", data_name, f"{date.today():%d %B %Y}".lstrip("0")])
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
@@ -55,6 +67,7 @@ def report(found: Recommendation, data_name: str | None = None) -> bytes:
         f'<p class="quiet">{escape(" · ".join(origin))}</p><h1>{escape(found.headline)}</h1>',
         f'<div class="figures">{"".join(tiles)}</div>',
         _section("Why", _sentences(found.reasons)),
+        _section(*_highlights(found)),
         _section("What was found in the data", _sentences(one.message for one in found.findings)),
         _section(
             "In pictures", "".join(_chart(*chart, place) for place, chart in enumerate(charts))
@@ -96,7 +109,7 @@ def _facts(facts: dict[str, str]) -> str:
     rows = (
         f"<tr><th>{escape(name)}</th><td>{escape(fact)}</td></tr>" for name, fact in facts.items()
     )
-    return f"<table>{''.join(rows)}</table>"
+    return f'<table class="facts">{"".join(rows)}</table>'
 
 
 def _table(frame: pd.DataFrame) -> str:
@@ -107,12 +120,13 @@ def _table(frame: pd.DataFrame) -> str:
     return f'<div class="wide">{table}</div>'
 
 
-def _chart(figure: go.Figure, reading: str, place: int) -> str:
+def _chart(title: str, figure: go.Figure, reading: str, place: int) -> str:
     figure.update_layout(template="plotly_white", font_family="system-ui, Helvetica, sans-serif")
     drawn = figure.to_html(
         config=CHART_CONFIG, include_plotlyjs=False, full_html=False, div_id=f"chart-{place}"
     )
-    return f"<figure>{drawn}<figcaption>{escape(reading)}</figcaption></figure>"
+    caption = f"<figcaption>{escape(reading)}</figcaption>"
+    return f"<figure><h3>{escape(title)}</h3>{drawn}{caption}</figure>"
 
 
 def _leaderboard(found: Recommendation) -> str:
@@ -125,14 +139,18 @@ def _leaderboard(found: Recommendation) -> str:
         }
         for one in found.leaderboard
     ]
-    return _table(pd.DataFrame(rows))
+    board = pd.DataFrame(rows)
+    return _table(board if board["Score"].any() else board.drop(columns="Score"))
 
 
-def _supervised(found: Supervised) -> tuple[dict[str, str], list[Chart], dict[str, str]]:
-    """The headline figures, the charts and the method."""
+def _supervised(found: Supervised) -> Parts:
     problem, metric, chosen = found.problem, found.scorer.metric, found.chosen
     target, validation, course = problem.target, problem.validation, found.scorer.course
-    charts = [predictions.against_truth(chosen.answers, target)]
+    charts = [("Predictions against the truth", *predictions.against_truth(chosen.answers, target))]
+    with suppress(InputError):  # the report stands without it
+        mattering = importance(Study.of(found))
+        if (bars := pictures.draw(mattering)) is not None:
+            charts.append(("Which columns matter", bars, f"{mattering.reading} {mattering.note}"))
     figures = {f"Held-out {metric.name}": metric.show(chosen.score)}
     if found.judgement:
         expected = found.judgement.expected
@@ -141,7 +159,7 @@ def _supervised(found: Supervised) -> tuple[dict[str, str], list[Chart], dict[st
             "95% sure to lie within": " – ".join(map(metric.show, (expected.low, expected.high))),
         }
         reading = "Each algorithm's score. The lines show where it could truly lie (95%)."
-        charts.insert(0, (race.leaderboard(found), reading))
+        charts.insert(0, ("The race", race.leaderboard(found), reading))
     figures["A constant guess"] = metric.show(found.scorer.baseline.score)
     knobs = chosen.algorithm.knobs_for(target.task)
     settings = {name: knob.default for name, knob in knobs.items()} | chosen.candidate.settings
@@ -165,3 +183,42 @@ def _supervised(found: Supervised) -> tuple[dict[str, str], list[Chart], dict[st
             f"{words.percent(chosen.cutoffs[target.positive])}"
         )
     return figures, charts, method
+
+
+def _unsupervised(found: Recommendation) -> Parts:
+    method = {"Task": f"{words.capitalised(found.task)}, with no target"}
+    if isinstance(found, Associations):
+        figures = {"Baskets": found.baskets, "Items": len(found.items), "Rules": len(found.rules)}
+        charts = baskets.overview(found)
+        method["Settings"] = (
+            f"Least support: {found.min_support:g}; least confidence: {found.min_confidence:g}; "
+            f"most items in a rule: {found.longest}"
+        )
+    elif isinstance(found, Clustering):
+        figures = {"Rows": len(found.labels), "Clusters": found.clusters}
+        charts = clusters.overview(found)
+        method["Settings"] = "; ".join(f"{name}: {value}" for name, value in found.settings.items())
+    elif isinstance(found, Reduction):
+        figures = {"Columns": len(found.space.labels), "Components": found.components}
+        charts = reduction.overview(found)
+    else:
+        assert isinstance(found, Anomalies)
+        figures = {"Rows": len(found.scores), "Stand out": int(found.stands_out.sum())}
+        charts = anomalies.overview(found)
+    return {name: f"{count:,}" for name, count in figures.items()}, charts, method
+
+
+def _highlights(found: Recommendation) -> tuple[str, str]:
+    """With no target, what was found matters more than which algorithm found it."""
+    if isinstance(found, Clustering) and found.clusters > 1:
+        rows = [(one.cluster, f"{one.rows:,}", one.description) for one in found.portraits]
+        return "The clusters", _table(
+            pd.DataFrame(rows, columns=["Cluster", "Rows", "Description"])
+        )
+    if isinstance(found, Anomalies):
+        oddest = found.oddest()[["row", "score", "why"]].head(MOST_LISTED)
+        return "The oddest rows", _table(oddest.rename(columns=str.capitalize))
+    if isinstance(found, Associations):
+        sentences = (rule.sentence(found.shape.form) for rule in found.rules[:MOST_LISTED])
+        return "The most telling rules", _sentences(sentences)
+    return "", ""

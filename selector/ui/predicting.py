@@ -16,12 +16,18 @@ from selector.data.recipe import Column, Kind
 from selector.data.table import Table
 from selector.errors import InputError
 from selector.export import model_file, predictions, spreadsheet
-from selector.export.predictions import HIGH, LOW, PREDICTION, Predictions
+from selector.export.predictions import HIGH, LOW, PREDICTION, STANDS_OUT, Predictions
 from selector.models.model import Model
 from selector.ui import show
 from selector.ui.workspace import Workspace
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_FIELDS, MOST_OPTIONS = 1_000, 100, 60, 2_000
+MOST_FIGURES = 6
+JOBS = {  # by kind of model: what it does, and what its prediction is called
+    "ClusterModel": ("gives each row its cluster (−1 is noise),", "Cluster"),
+    "AnomalyModel": ("scores each row (higher is odder),", "Oddness"),
+    "Projector": ("gives each row its components,", ""),
+}
 EARLIEST, LATEST = datetime(1700, 1, 1), datetime(2200, 1, 1)
 
 
@@ -75,12 +81,16 @@ def describe(mine: Desk) -> str:
     model = mine.in_use
     name = words.capitalised(algorithms.algorithm(model.algorithm_id).name)
     origin = f", saved as {show.plain(mine.saved_name)}," if mine.saved else ""
-    job = (
-        f"predicts **{show.plain(model.target.name)}** from"
-        if isinstance(model, Model)
-        else "reads"
-    )
-    return f"**{name}**{origin} {job} {words.count(len(model.inputs), 'column')}."
+    if (reader := predictions.reader_of(model)) is None:
+        job = f"suggests each basket's next item, from {words.count(len(model.then), 'rule')}"
+    else:
+        job = (
+            f"predicts **{show.plain(model.target.name)}**"
+            if isinstance(model, Model)
+            else JOBS[type(model).__name__][0]
+        )
+        job += f" from {words.count(len(reader.inputs), 'column')}"
+    return f"**{name}**{origin} {job}."
 
 
 def uploaded_rows(mine: Desk) -> None:
@@ -94,7 +104,9 @@ def uploaded_rows(mine: Desk) -> None:
         on_change=received,
     )
     if mine.rows is None:
-        st.caption(show.plain(f"It needs {words.quoted(mine.in_use.inputs, 25)}."))
+        reader = predictions.reader_of(mine.in_use)
+        needs = words.quoted(reader.inputs, 25) if reader else "baskets in the same form as before"
+        st.caption(show.plain(f"It needs {needs}."))
         return
     if mine.made is None or mine.made_by is not mine.in_use:
         try:
@@ -134,6 +146,8 @@ def _answers(made: Predictions, name: str, model: Any) -> None:
 
 
 def _tally(made: Predictions, model: Any) -> str:
+    if STANDS_OUT in made.answers:
+        return f"Standing out: {made.answers[STANDS_OUT].sum():,}."
     if not isinstance(model, Model):
         return ""
     if not model.target.classifying:
@@ -161,11 +175,16 @@ def _threshold_note(model: Model) -> str:
 @st.fragment
 def typed_row(workspace: Workspace, mine: Desk) -> None:
     model = mine.in_use
-    if len(model.inputs) > MOST_FIELDS:
-        st.info(f"This model reads {len(model.inputs):,} columns: too many to type. Upload a file.")
+    if (reader := predictions.reader_of(model)) is None:
+        _typed_basket(model, f"basket-{mine.edition}")
+        return
+    if len(reader.inputs) > MOST_FIELDS:
+        st.info(
+            f"This model reads {len(reader.inputs):,} columns: too many to type. Upload a file."
+        )
         return
     known = None if mine.saved else workspace.table()
-    columns = [column for column in model.recipe.columns if column.name in model.inputs]
+    columns = [column for column in reader.recipe.columns if column.name in reader.inputs]
     form, result = st.columns([3, 2], gap="large")
     with form:
         start = "" if known is None else "The fields start at typical values. "
@@ -176,10 +195,26 @@ def typed_row(workspace: Workspace, mine: Desk) -> None:
         if all(value is None for value in row.values()):
             st.markdown("Fill in a field to get a prediction.")
             return
-        made = predictions.predict(model, pd.DataFrame([row]))
+        cells = {name: "" if value is None else value for name, value in row.items()}
+        made = predictions.predict(model, pd.DataFrame([cells]))
         _one_answer(made.answers.iloc[0], model)
         if made.warnings:
             st.caption(show.for_page(" ".join(made.warnings[:3])))
+
+
+def _typed_basket(model: Any, key: str) -> None:
+    items = sorted({item for given in model.given for item in given})
+    if not (held := st.multiselect("What is in the basket?", items, key=key)):
+        return
+    suggested = model.suggest(held)
+    if suggested.empty:
+        st.info("No rule applies to these items.")
+        return
+    config = {
+        "confidence": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1),
+        "lift": st.column_config.NumberColumn(format="%.2f"),
+    }
+    st.dataframe(suggested, hide_index=True, column_config=config)
 
 
 def _field(column: Column, known: Table | None, key: str) -> Any:
@@ -208,9 +243,10 @@ def _typical(column: Column, table: Table) -> Any:
 
 def _one_answer(answer: pd.Series, model: Any) -> None:
     if not isinstance(model, Model):
-        for name, value in answer.head(6).items():
-            shown = words.amount(value) if isinstance(value, float) else value
-            st.metric(show.plain(words.capitalised(str(name).replace("_", " "))), show.plain(shown))
+        named = answer.head(MOST_FIGURES).rename({PREDICTION: JOBS[type(model).__name__][1]})
+        for name, value in named.items():
+            shown = ("No", "Yes")[bool(value)] if name == STANDS_OUT else words.amount(value)
+            st.metric(str(name).replace("_", " ").capitalize(), shown)
         return
     label = f"Predicted {show.plain(model.target.name)}"
     if model.target.classifying:

@@ -9,13 +9,19 @@ import streamlit as st
 from selector.export import code, model_file, report, spreadsheet
 from selector.result import Recommendation
 from selector.ui import show
+from selector.ui.workspace import Workspace
 
 
 def _button(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
     st.download_button(label, make, name, mime, on_click="ignore", icon=":material/download:")
 
 
-def cards(found: Recommendation, data_name: str) -> None:
+def _data_name(workspace: Workspace) -> str:
+    return workspace.upload.name if workspace.upload else "data.csv"
+
+
+def cards(workspace: Workspace, found: Recommendation) -> None:
+    data_name, origin = _data_name(workspace), (workspace.upload, workspace.reading)
     stem = Path(data_name).stem
     offers: list[tuple[str, str, str, Callable[[], bytes], str, str]] = [
         (
@@ -32,12 +38,13 @@ def cards(found: Recommendation, data_name: str) -> None:
         (
             "Script", "code",
             "Python that rebuilds the model from your file, step by step, without whichml.",
-            partial(code.script, found), f"{stem}-whichml.py", "text/x-python",
+            partial(code.script, found, *origin), f"{stem}-whichml.py", "text/x-python",
         ),
         (
             "Notebook", "menu_book",
             "The same steps with their explanations, for Jupyter or Colab.",
-            partial(code.notebook, found, data_name), f"{stem}.ipynb", "application/x-ipynb+json",
+            partial(code.notebook, found, data_name, *origin), f"{stem}.ipynb",
+            "application/x-ipynb+json",
         ),
     ]  # fmt: skip
     grid = st.grid(4, min_column_width=220, gap="small")
@@ -47,15 +54,17 @@ def cards(found: Recommendation, data_name: str) -> None:
             _button(f"Download {title.lower()}", make, name, mime)
 
 
-def tables(found: Recommendation, data_name: str) -> None:
+def tables(workspace: Workspace, found: Recommendation) -> None:
     with st.container(horizontal=True):
         for title, frame in found.tables().items():
-            name = f"{Path(data_name).stem}-{title}.csv"
-            label = f"{show.plain(title.replace('_', ' ').capitalize())} (CSV)"
+            name = f"{Path(_data_name(workspace)).stem}-{title.replace(' ', '-')}.csv"
+            label = f"{show.plain(title.capitalize())} (CSV)"
             _button(label, partial(spreadsheet.to_csv, frame), name, "text/csv")
 
 
 @st.fragment
-def script_preview(found: Recommendation) -> None:
+def script_preview(workspace: Workspace, found: Recommendation) -> None:
     if (panel := st.expander("Read the script", key="script-preview", on_change="rerun")).open:
-        panel.code(code.script(found).decode(), language="python")
+        panel.code(
+            code.script(found, workspace.upload, workspace.reading).decode(), language="python"
+        )

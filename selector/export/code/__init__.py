@@ -6,10 +6,13 @@ import textwrap
 
 import selector
 from selector import algorithms, words
-from selector.export.code import supervised
+from selector.data.files import Source
+from selector.data.recipe import Reading
+from selector.export.code import baskets, supervised, unsupervised
 from selector.export.code.source import LINE, Program, comment, literal
 from selector.race.supervised import Supervised
 from selector.result import Recommendation
+from selector.unsupervised.baskets.result import Associations
 
 DISTRIBUTIONS = {
     "sklearn": "scikit-learn",
@@ -18,10 +21,14 @@ DISTRIBUTIONS = {
 }
 
 
-def _program(found: Recommendation) -> Program:
+def _program(found: Recommendation, data: Source | None, reading: Reading | None) -> Program:
     program = Program()
-    assert isinstance(found, Supervised)
-    supervised.write(program, found)
+    if isinstance(found, Supervised):
+        supervised.write(program, found)
+    elif isinstance(found, Associations):
+        baskets.write(program, found, data, (reading or Reading()).layout)
+    else:
+        unsupervised.write(program, found)
     return program
 
 
@@ -36,8 +43,11 @@ def _needs(program: Program) -> str:
     return f"pip install {' '.join(sorted(names | {'pyarrow'}))}"
 
 
-def script(found: Recommendation) -> bytes:
-    program = _program(found)
+def script(
+    found: Recommendation, data: Source | None = None, reading: Reading | None = None
+) -> bytes:
+    """`data` and `reading` are what `found` came from. Only baskets need them."""
+    program = _program(found, data, reading)
     program.module("sys")
     parts = [
         f'"""{_title(found)}, as recommended by whichml {selector.__version__}.\n\n'
@@ -53,8 +63,13 @@ def script(found: Recommendation) -> bytes:
     return ("\n\n".join(parts) + "\n").encode()
 
 
-def notebook(found: Recommendation, data_name: str) -> bytes:
-    program = _program(found)
+def notebook(
+    found: Recommendation,
+    data_name: str,
+    data: Source | None = None,
+    reading: Reading | None = None,
+) -> bytes:
+    program = _program(found, data, reading)
     opening = (
         f"# {_title(found)}\n\nAs recommended by whichml {selector.__version__}. Set `DATA_FILE` "
         f"below, and run all cells. They need:\n\n    {_needs(program)}"

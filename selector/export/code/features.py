@@ -39,6 +39,17 @@ EXPLANATIONS = {
 }
 
 
+def explanation(encoder: Encoder, *, with_target: bool = False) -> list[str]:
+    sentences = [EXPLANATIONS[encoder.inputs]] if sources(encoder) else []
+    if encoder.vocabularies:
+        sentences.append("Each word of a text gets a column, and counts for more if it is rare.")
+        if not encoder.by_word:
+            sentences.append("Words that go together are then gathered into a few topics.")
+    if encoder.averaged and with_target:
+        sentences.append("A category of many levels also becomes its level's average target.")
+    return sentences
+
+
 def sources(encoder: Encoder) -> list[tuple[str, str]]:
     return [*encoder.numbers, *(source for source, _ in encoder.spread_out)]
 
@@ -50,10 +61,10 @@ def transformer(
     y: np.ndarray | None = None,
     classes: int = 0,
 ) -> str:
-    """`y`, on the scale that is learnt, is needed where levels become their mean target."""
-    parts = [*_numbers(program, encoder, values), *_categories(program, encoder)]
+    """`y` is the target on the scale that is learnt, if there is one."""
+    parts = [*_numbers(program, encoder, values), *_categories(program, encoder, y is None)]
     for place, (name, known) in enumerate(encoder.vocabularies.items(), start=1):
-        words = _words(program, encoder, known, values[name])
+        words = _words(program, encoder, known, values[name], filler=y is not None)
         parts.append((f"text {place}", words, literal(name)))
     if encoder.averaged and y is not None:
         many = program.columns(list(encoder.averaged), "MANY_LEVELS")
@@ -103,7 +114,7 @@ def _is_tick(values: np.ndarray) -> bool:
     return len(pd.unique(known)) <= 2
 
 
-def _categories(program: Program, encoder: Encoder) -> list[Part]:
+def _categories(program: Program, encoder: Encoder, unlabelled: bool) -> list[Part]:
     spread = {part_name(source): len(kept) for source, kept in encoder.spread_out}
     if encoder.inputs is Inputs.BINS and spread:
         last = MOST_BINS - 1
@@ -115,12 +126,19 @@ def _categories(program: Program, encoder: Encoder) -> list[Part]:
             encoded_missing_value=last,
         )
         return [("categories", codes, program.columns(list(spread), "LEVELLED"))]
+    parts = []
+    # To a count or a tick, it matters which of two levels is the 1.
+    if (unlabelled or encoder.inputs is Inputs.COUNTS) and (
+        pairs := [name for name, kept in spread.items() if kept == 1]
+    ):
+        rarer = program.call(OneHotEncoder, max_categories=2, drop="first", handle_unknown="ignore")
+        parts.append(("the rarer of two levels", rarer, program.columns(pairs, "TWO_LEVELS")))
+        spread = {name: kept for name, kept in spread.items() if kept != 1}
     # The rarer levels share a last column.
     limits: dict[int | None, list[str]] = {}
     for name, kept in spread.items():
         is_cut = name in encoder.averaged or kept == SPREAD_LEVELS[encoder.inputs]
         limits.setdefault(kept + 1 if is_cut else None, []).append(name)
-    parts = []
     for most, names in limits.items():
         settings = {"max_categories": most} if most else {"drop": "if_binary"}
         marks = program.call(OneHotEncoder, **settings, handle_unknown="ignore")
@@ -129,10 +147,12 @@ def _categories(program: Program, encoder: Encoder) -> list[Part]:
     return parts
 
 
-def _words(program: Program, encoder: Encoder, known: text.Vocabulary, texts: np.ndarray) -> str:
+def _words(
+    program: Program, encoder: Encoder, known: text.Vocabulary, texts: np.ndarray, filler: bool
+) -> str:
     distinct = {cell or "" for cell in texts}
     settings = text.vectorizer_settings(len(distinct), sum(map(len, distinct)))
-    words = program.call(TfidfVectorizer, **settings)
+    words = program.call(TfidfVectorizer, **settings, **{} if filler else {"stop_words": "english"})
     if encoder.by_word:
         return words
     count = min(known.topics.shape[1], max(len(known.terms) // 2, 1))

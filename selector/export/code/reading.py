@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from selector.data import cells
+from selector.data.files import Cells
 from selector.data.recipe import Column, Kind, Layout
 from selector.data.table import Table
 from selector.export.code.source import Program, call, literal
@@ -48,24 +49,30 @@ def part_name(source: tuple[str, str]) -> str:
     return f"{name} ({part})" if part else name
 
 
-def open_file(program: Program, table: Table) -> None:
+def open_table(program: Program, table: Table) -> None:
+    open_file(program, Cells(table.raw, table.recipe.layout, table.repairs))
+
+
+def open_file(program: Program, file: Cells) -> None:
     program.module("numpy as np", "pandas as pd")
-    program.file_columns = list(table.columns)
+    program.file_columns = list(file.frame)
     program.step(
         "Read the file",
         "Every cell is read as text, so that nothing is guessed behind your back.",
-        "\n".join([_opening(program, table), *_trimming(table)]),
+        "\n".join([_opening(program, file.layout), *_trimming(file)]),
     )
 
 
-def _repairs(table: Table, phrase: str) -> int:
-    return sum(phrase in repair for repair in table.repairs)
+def times_repaired(repairs: Iterable[str], phrase: str) -> int:
+    """Only the repairs record what was left out of a file."""
+    return sum(phrase in repair for repair in repairs)
 
 
-def _opening(program: Program, table: Table) -> str:
-    layout = table.recipe.layout
+def _opening(program: Program, layout: Layout) -> str:
     if layout.sheet is not None:
-        return _workbook(program, layout)
+        skip = layout.skip_rows or 0
+        frame = f"rows[{skip + 1}:], columns=rows[{skip}]" if layout.header else f"rows[{skip}:]"
+        return f"{sheet_rows(program, layout.sheet)}\ncells = pd.DataFrame({frame})"
     if layout.separator is not None:
         return f"cells = {_delimited(layout)}"
     if layout.encoding is not None:
@@ -94,19 +101,13 @@ def _delimited(layout: Layout) -> str:
     return call("pd.read_csv", "DATA_FILE", *given)
 
 
-def _workbook(program: Program, layout: Layout) -> str:
+def sheet_rows(program: Program, sheet: str) -> str:
     program.module("python_calamine")
-    skip = layout.skip_rows or 0
-    frame = f"rows[{skip + 1}:], columns=rows[{skip}]" if layout.header else f"rows[{skip}:]"
     return (
         'with open(DATA_FILE, "rb") as file:\n'
-        "    sheet = "
-        f"python_calamine.load_workbook(file).get_sheet_by_name({literal(layout.sheet)})\nrows = "
-        "[\n"
-        '    [f"{cell:.16g}" if isinstance(cell, float) else str(cell) for cell in row]\n'
-        "    for row in sheet.to_python()\n"
-        "]\n"
-        f"cells = pd.DataFrame({frame})"
+        "    book = python_calamine.load_workbook(file)\n"
+        f"    sheet = book.get_sheet_by_name({literal(sheet)}, load_merged_cells=False)\n"
+        f"rows = [list(map({program.name(cells.text_of)}, row)) for row in sheet.to_python()]"
     )
 
 
@@ -121,27 +122,29 @@ def _arff(program: Program, encoding: str) -> str:
     )
 
 
-def _trimming(table: Table) -> list[str]:
+def _trimming(file: Cells) -> list[str]:
     lines = ['cells = cells.fillna("")']
-    if _repairs(table, "empty row"):
+    if times_repaired(file.repairs, "empty row"):
         lines.append('cells = cells[cells.map(str.strip).ne("").any(axis=1)]  # no empty rows')
-    if _repairs(table, "repeated header"):
+    if times_repaired(file.repairs, "repeated header"):
         lines.append(
             "cells = cells[cells.iloc[:, -1] != cells.columns[-1]]  # the header comes again"
         )
-    if closing := _repairs(table, "the closing row"):
+    if times_repaired(file.repairs, "the row of units"):
+        lines.append("cells = cells.iloc[1:]  # without the row of units")
+    if closing := times_repaired(file.repairs, "the closing row"):
         lines.append(f"cells = cells.iloc[:-{closing}]  # without the total or note at the end")
-    if _repairs(table, "without a name"):
+    if times_repaired(file.repairs, "without a name"):
         lines += [
             r'nameless = cells.columns.str.fullmatch(r"\s*|Unnamed: \d+")',
             'cells = cells.loc[:, ~(nameless & cells.eq("").all().to_numpy())]',
         ]
-    if table.recipe.layout.header is False:
+    if file.layout.header is False:
         lines.append('cells.columns = [f"column_{place + 1}" for place in range(cells.shape[1])]')
-    elif _repairs(table, "Called column"):
+    elif times_repaired(file.repairs, "Called column"):
         lines += [
             "# Repeated and empty names are made distinct.",
-            f"cells.columns = {literal(list(table.columns))}",
+            f"cells.columns = {literal(list(file.frame))}",
         ]
     else:
         lines.append('cells.columns = [" ".join(name.split()) for name in cells.columns]')
@@ -151,15 +154,7 @@ def _trimming(table: Table) -> list[str]:
 def cleaning(program: Program, table: Table, name: str) -> Cleaning:
     column, raw, values = table.columns[name], table.raw[name], table.values[name]
     if column.kind is Kind.NUMBER:
-        if pd.api.types.is_numeric_dtype(raw):
-            plain = not np.isinf(raw.to_numpy(float, na_value=np.nan)).any()
-        else:
-            texts, wanted = _distinct(raw, values)
-            plain = np.allclose(pd.to_numeric(texts, errors="coerce"), wanted, 1e-9, 0, True)
-        if plain:
-            return AS_NUMBER
-        mark = f", decimal={literal(column.decimal)}), cells.index)"
-        return Cleaning(f"pd.Series({program.name(cells.to_numbers)}(", mark)
+        return _as_number(program, column, raw, values)
     if column.kind is Kind.DATE:
         texts, wanted = _distinct(raw, values)
         dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
@@ -180,6 +175,19 @@ def cleaning(program: Program, table: Table, name: str) -> Cleaning:
     if blanks := sorted(set(texts[codes < 0]) - {""}):
         step = step.then(f'.replace({literal(blanks)}, "")')
     return step
+
+
+def _as_number(program: Program, column: Column, raw: pd.Series, values: np.ndarray) -> Cleaning:
+    step = AS_NUMBER
+    if pd.api.types.is_numeric_dtype(raw):
+        numbers = raw.to_numpy(float, na_value=np.nan)
+    else:
+        texts, wanted = _distinct(raw, values)
+        numbers = pd.to_numeric(texts, errors="coerce").to_numpy(float)
+        if not np.allclose(np.where(np.isinf(numbers), np.nan, numbers), wanted, 1e-9, 0, True):
+            mark = f"decimal={literal(column.decimal)}"
+            step = Cleaning(after=f".apply({program.name(cells.to_number)}, {mark})")
+    return step.then(".replace([np.inf, -np.inf], np.nan)") if np.isinf(numbers).any() else step
 
 
 def lookup(

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import sys
 import textwrap
 from collections import defaultdict
@@ -111,7 +112,8 @@ class Program:
             self._embed(thing.__module__, thing.__name__)
         else:
             public = takewhile(lambda part: not part.startswith("_"), thing.__module__.split("."))
-            self._imported[".".join(public).removesuffix(".sklearn")].add(thing.__name__)
+            home = ".".join(public).removesuffix(".sklearn")  # as in lightgbm.sklearn
+            self._imported[home.removesuffix(f".{thing.__name__}")].add(thing.__name__)
         return str(thing.__name__)
 
     def call(self, thing: Any, *arguments: str, **settings: Any) -> str:
@@ -178,7 +180,7 @@ class Program:
                 for part in ast.walk(node):
                     if isinstance(part, ast.Name):
                         self._embed(module, part.id)
-                self._definitions.append(text)
+                self._definitions.append(re.sub(r" +# type: ignore.*", "", text))
 
 
 @cache

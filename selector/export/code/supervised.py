@@ -36,7 +36,7 @@ def write(program: Program, found: Supervised) -> None:
         (entry, prepare(material, fitting.final_candidate(entry, problem, found.scorer), rows))
         for entry, _ in chosen.members or ((chosen, 1.0),)
     ]
-    reading.open_file(program, problem.table)
+    reading.open_table(program, problem.table)
     _clean(program, problem, [lesson for _, lesson in members])
     _build(program, found, members)
     _split(program, found)
@@ -84,7 +84,11 @@ def _build(program: Program, found: Supervised, members: list[tuple[Entry, Lesso
         )
         form = forms.setdefault(code, f"prepare_{len(forms) + 1}" if chosen.members else "prepare")
         pipelines.append((entry, lesson, form))
-    ways = dict.fromkeys(features.EXPLANATIONS[one.learner.encoder.inputs] for _, one in members)
+    ways = dict.fromkeys(
+        sentence
+        for _, lesson in members
+        for sentence in features.explanation(lesson.learner.encoder, with_target=True)
+    )
     program.step(
         "Prepare the columns",
         f"{' '.join(ways)} This is part of the model, so it learns from training rows alone.",

@@ -1,0 +1,193 @@
+"""The program that mines baskets for rules."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from selector import algorithms
+from selector.algorithms.baskets import grows_tree
+from selector.algorithms.declaration import Setup
+from selector.data import categories, cells
+from selector.data.files import SPREADSHEET_MARKS, Cells, Source, load, read_cells, spreadsheet_rows
+from selector.data.recipe import Kind, Layout
+from selector.export.code import reading
+from selector.export.code.reading import times_repaired
+from selector.export.code.source import Program, literal
+from selector.unsupervised.baskets import lines as line_files
+from selector.unsupervised.baskets import shapes
+from selector.unsupervised.baskets.planning import least_count
+from selector.unsupervised.baskets.result import Associations
+from selector.unsupervised.baskets.shapes import Form, Shape
+
+
+def write(program: Program, found: Associations, data: Source | None, layout: Layout) -> None:
+    """The result keeps no cells, so the file is opened again. With none, plain CSV is assumed."""
+    file, layout = None, replace(layout, header=found.header)
+    if data is not None and found.shape.form is Form.LINES:
+        file = line_files.find(data, layout, certain=True)
+    elif data is not None:
+        file = read_cells(data, layout)
+    file = file or Cells(pd.DataFrame(), Layout(header=found.header))
+    if found.shape.form is Form.LINES:
+        listing = _lines(program, file.layout, data, found.repairs)
+    else:
+        reading.open_file(program, file)
+        listing = _from_table(program, found.shape)
+    program.step(
+        "Gather the baskets",
+        "First a list of items, each under the name or number of its basket; then a table with a "
+        "row for each basket and a tick for each item in it.",
+        "\n".join(listing),
+        "\n".join(_ticks(program, found)),
+    )
+    _mine(program, found)
+
+
+def _line_rows(program: Program, layout: Layout, data: Source | None) -> str:
+    if layout.separator is None and data is not None and not isinstance(data, pd.DataFrame):
+        if load(data).content.startswith(SPREADSHEET_MARKS):
+            return reading.sheet_rows(program, spreadsheet_rows(load(data), layout.sheet)[1])
+        return 'rows = pd.read_parquet(DATA_FILE).astype("str").fillna("").to_numpy().tolist()'
+    program.module("csv", "gzip")
+    encoding = "utf-8-sig" if layout.encoding in (None, "ascii") else layout.encoding
+    return (
+        'opener = gzip.open if str(DATA_FILE).endswith(".gz") else open\n'
+        f'with opener(DATA_FILE, "rt", encoding={literal(encoding)}) as file:\n'
+        f"    rows = list(csv.reader(file, delimiter={literal(layout.separator or ',')}, "
+        "skipinitialspace=True))"
+    )
+
+
+def _lines(
+    program: Program, layout: Layout, data: Source | None, repairs: tuple[str, ...]
+) -> list[str]:
+    program.module("numpy as np", "pandas as pd")
+    below = f"[{layout.skip_rows}:]" if layout.skip_rows else ""
+    lines = [_line_rows(program, layout, data), f"rows = [row for row in rows{below} if any(row)]"]
+    if times_repaired(repairs, "for a heading"):
+        lines.append("rows = rows[1:]  # without the heading")
+    if times_repaired(repairs, "names or counts its basket"):
+        lines.append("rows = [row[1:] for row in rows]  # the first cell is no item")
+    program.step("Read the file", "Each line is one basket.", "\n".join(lines))
+    return ["items = pd.Series(rows).explode()"]
+
+
+def _from_table(program: Program, shape: Shape) -> list[str]:
+    lines = []
+    if shape.quantity is not None:
+        amounts = f'pd.to_numeric(cells[{literal(shape.quantity)}], errors="coerce")'
+        lines.append(f"cells = cells[~({amounts} <= 0)]  # nothing was bought")
+    if shape.basket is not None:
+        lines += [
+            f"cells.index = cells[{literal(shape.basket)}].str.strip()",
+            'cells = cells[cells.index != ""]',
+        ]
+    if shape.form is Form.LONG:
+        return [*lines, f"items = cells[{literal(shape.item)}]"]
+    if shape.form is Form.LISTS:
+        return [
+            *lines,
+            f'lists = cells[{literal(shape.item)}].str.strip("[]{{}} ")',
+            f"items = lists.str.split({literal(shape.separator)}, regex=False).explode()",
+            'items = items.str.strip("\'\\" ")',
+        ]
+    if shape.form is Form.TICKS:
+        return [
+            *lines,
+            f"NO_TICK = {literal(sorted(shapes.NO_TICKS))}",
+            f"marks = cells[{program.columns(shape.columns, 'ITEMS')}].stack()",
+            "ticked = marks[~marks.str.strip().str.lower().isin(NO_TICK)].index",
+            "items = pd.Series(ticked.get_level_values(1), ticked.get_level_values(0))",
+        ]
+    return _values_as_items(program, shape)
+
+
+def _values_as_items(program: Program, shape: Shape) -> list[str]:
+    known = {column.name: column for column in shape.recipe.columns} if shape.recipe else {}
+    lines, plain = ["values = {}"], []
+    for name in shape.columns:
+        if known[name].kind is not Kind.NUMBER:
+            plain.append(name)
+            continue
+        mark = f"decimal={literal(known[name].decimal)}"
+        code = f"cells[{literal(name)}].apply({program.name(cells.to_number)}, {mark})"
+        if cuts := shape.cuts.get(name):
+            code = f"pd.cut({code}, [-np.inf, {', '.join(map(repr, cuts))}, np.inf])"
+        lines.append(f'values[{literal(name)}] = {code}.astype("str")')
+    if plain:
+        blanks = sorted({blank for name in plain for blank in known[name].blanks})
+        lines += [
+            f"for name in {program.columns(plain, 'CATEGORIES')}:",
+            f"    is_blank = cells[name].str.strip().str.lower().isin({literal(blanks)})",
+            "    values[name] = cells[name].str.strip().mask(is_blank)",
+        ]
+    return [*lines, 'items = pd.concat(name + "=" + column for name, column in values.items())']
+
+
+def _ticks(program: Program, found: Associations) -> list[str]:
+    program.module("scipy.sparse")
+    lines = ["items = items.dropna().str.strip()"]
+    if found.shape.form is not Form.TICKS and times_repaired(found.repairs, "count as missing"):
+        kept = {item.lower() for item in found.items}
+        blanks = [blank for blank in (*categories.BLANKS, "na") if blank not in kept]
+        lines.append(f"items = items[~items.str.lower().isin({literal(blanks)})]")
+    else:
+        lines.append('items = items[items != ""]')
+    if times_repaired(found.repairs, "are one category"):
+        lines += [
+            "# Each item gets its commonest spelling.",
+            f"keys = items.map({program.name(cells.spelling_key)}).to_numpy()",
+            "items = items.groupby(keys).transform(lambda spellings: spellings.mode()[0])",
+        ]
+    return [
+        *lines,
+        "basket, _ = pd.factorize(items.index)",
+        "item, names = pd.factorize(items)",
+        "ticks = scipy.sparse.csc_array((np.ones(len(items), bool), (basket, item)))",
+    ]
+
+
+def _mine(program: Program, found: Associations) -> None:
+    algorithm = algorithms.algorithm(found.best)
+    miner = algorithm.build(Setup(found.task), longest=found.longest)
+    from mlxtend.frequent_patterns import association_rules  # built above, without its side effect
+
+    table = (
+        "pd.DataFrame.sparse.from_spmatrix(ticks[:, common], columns=names[common])"
+        if grows_tree(algorithm)
+        else "pd.DataFrame(ticks[:, common].toarray(), columns=names[common])"
+    )
+    mined = program.call(
+        miner.func, "table", "min_support=support", **miner.keywords, use_colnames=True
+    )
+    fewest = least_count(found.min_support, found.baskets)
+    choosing = (
+        f"FEWEST_BASKETS = {fewest}\n"
+        "support = (FEWEST_BASKETS - 0.5) / ticks.shape[0]  # the half guards against rounding\n"
+        "common = np.flatnonzero(ticks.sum(axis=0) >= FEWEST_BASKETS)"
+    )
+    if max(found.items.values()) < fewest:
+        explanation = "No item is in enough baskets for a rule. Ask whichml for a lower support."
+        program.step(
+            "Count the items", explanation, choosing, 'print("Common items:", len(common))'
+        )
+        return
+    program.step(
+        f"Run {algorithm.name}",
+        f"{algorithm.idea} A set's support is the share of baskets that hold it.",
+        choosing,
+        f"table = {table}\nsets = {mined}",
+    )
+    least = f"min_threshold={float(found.min_confidence)} - 1e-9"
+    derive = program.call(association_rules, "sets", 'metric="confidence"', least)
+    program.step(
+        "Find the rules",
+        "Confidence is how often a rule is right. Lift is how many times likelier it makes its "
+        "item. whichml shows fewer rules, as it hides those that a shorter one makes redundant.",
+        f"rules = {derive}\n"
+        'rules = rules[rules["consequents"].map(len) == 1]\n'
+        'rules = rules.sort_values("leverage", ascending=False)\n'
+        'shown = rules[["antecedents", "consequents", "support", "confidence", "lift"]].head(20)\n'
+        "print(shown.to_string(index=False))\n"
+        'print("Rules:", len(rules))',
+    )
