@@ -19,7 +19,9 @@ from selector.data.table import read
 from selector.errors import InputError, Stopped
 from selector.export import model_file
 from selector.options import Options
-from selector.tasks import Effort
+from selector.tasks import Effort, Task
+from selector.ui import clusters as page
+from selector.ui.workspace import Workspace
 from selector.unsupervised.clustering import proposals, recommend
 from selector.unsupervised.clustering.views import Lens, View, jaccard
 from selector.unsupervised.points import points_of
@@ -205,3 +207,12 @@ def test_a_large_table_is_sampled_and_needs_no_square_of_memory():
     tracemalloc.stop()
     assert adjusted_rand_score(truth, found.labels) > 0.99
     assert peak < 100e6  # all the distances would take 3.6 GB
+
+
+def test_clusters_are_carried_on_as_a_column(three):
+    frame, truth = three
+    workspace = Workspace()
+    page.carry_on(workspace, cluster(frame.assign(cluster="mine")), Task.CLASSIFICATION)
+    problem = workspace.problem()
+    assert (problem.target.name, problem.y.tolist()) == ("new cluster", truth.tolist())
+    assert problem.values["age"] == pytest.approx(frame["age"].to_numpy())

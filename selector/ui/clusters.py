@@ -35,11 +35,11 @@ def draw(workspace: Workspace, found: Clustering) -> None:
         with left:
             show.bullets(found.reasons[:MAIN_REASONS])
             _overrule(workspace, found)
+            if found.clusters > 1:
+                _next_steps(workspace, found)
         with right:
             show.chart(*charts.cluster_map(found))
         findings.draw(workspace, found.findings, found.repairs)
-        if found.clusters > 1:
-            _carry_on(workspace, found)
         links.next_steps(found)
     _detail(found)
 
@@ -54,7 +54,7 @@ def _overrule(workspace: Workspace, found: Clustering) -> None:
         overrule.algorithm(workspace, found.task)
 
 
-def _carry_on(workspace: Workspace, found: Clustering) -> None:
+def _next_steps(workspace: Workspace, found: Clustering) -> None:
     with st.container(horizontal=True):
         st.download_button(
             "Rows with their clusters",
@@ -70,10 +70,10 @@ def _carry_on(workspace: Workspace, found: Clustering) -> None:
                 ("Learn to predict the cluster", Task.CLASSIFICATION),
                 ("Mine rules by segment", Task.BASKETS),
             ):
-                st.button(label, width="stretch", on_click=_reopen, args=(workspace, found, task))
+                st.button(label, width="stretch", on_click=carry_on, args=(workspace, found, task))
 
 
-def _reopen(workspace: Workspace, found: Clustering, task: Task | None) -> None:
+def carry_on(workspace: Workspace, found: Clustering, task: Task | None) -> None:
     """The same table, as it was read, with each row's cluster as its first column."""
     table, name = found.points.table, found.points.free_name("cluster")
     frame = table.frame()
@@ -115,14 +115,12 @@ def _detail(found: Clustering) -> None:
 
 
 def _portraits(found: Clustering) -> None:
-    rows = [
-        {
-            "Cluster": name_of(one.cluster).replace(" ", "\u00a0"),
-            "Rows": f"{one.rows:,}\u00a0({words.percent(one.rows / found.points.rows)})",
-            "What sets it apart": show.plain(one.description),
-        }
-        for one in found.portraits
-    ]
-    st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)
+    st.markdown(
+        "\n".join(
+            f"- **{name_of(one.cluster)}**, {words.count(one.rows, 'row')} "
+            f"({words.percent(one.rows / found.points.rows)}). {show.plain(one.description)}"
+            for one in found.portraits
+        )
+    )
     if charts.has_profiles(found):
         show.chart(*charts.profiles(found))

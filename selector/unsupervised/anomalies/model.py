@@ -59,7 +59,7 @@ def fit(algorithm_id: str, matrix: np.ndarray, seed: int) -> Any:
     matrix = matrix.astype(float)
     if algorithm.traits.judges_locally:  # a heap of copies would be infinitely dense
         matrix = np.unique(matrix, axis=0)
-    return algorithm.build(Setup(Task.ANOMALIES, *matrix.shape, seed=seed)).fit(matrix)
+    return algorithm.build(Setup(Task.ANOMALIES, len(matrix), seed=seed)).fit(matrix)
 
 
 def score(estimator: Any, matrix: np.ndarray) -> np.ndarray:

@@ -186,8 +186,8 @@ def _fence(scores: np.ndarray) -> float:
 def _overlap(one: np.ndarray, other: np.ndarray) -> float:
     """The share of their oddest twentieth of the rows that two rankings have in common."""
     count = max(len(one) // 20, 1)
-    tops = [np.argsort(-scores, kind="stable")[:count] for scores in (one, other)]
-    return len(np.intersect1d(*tops)) / count
+    first, second = (np.argsort(-scores, kind="stable")[:count] for scores in (one, other))
+    return len(np.intersect1d(first, second)) / count
 
 
 def _headline(best: str, standing_out: int, rows: int) -> str:
@@ -217,8 +217,8 @@ def _reasons(
     ]
     if others := [share for name, share in agreements.items() if name != best]:
         reasons.append(
-            f"Of the twentieth of the rows that it finds oddest, the other detectors also pick "
-            f"{words.percent(float(np.mean(others)))} on average."
+            f"On average, the other detectors agree about {words.percent(float(np.mean(others)))} "
+            "of its oddest rows."
         )
     reasons.append(
         "Odd does not mean wrong. A row stands out when its score is far above the usual spread "

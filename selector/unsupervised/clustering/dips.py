@@ -142,7 +142,8 @@ def winding(
         if crowds.max() >= usual:
             continue
         # A long border that is empty all the way is several witnesses, not one.
-        unused, counted = gaps <= gaps[0] + 2 * radius, []
+        unused = gaps <= gaps[0] + 2 * radius
+        counted: list[int] = []
         while unused.any() and len(counted) < MOST_SITES:
             busiest = np.where(unused, crowds, -1).argmax()
             counted.append(crowds[busiest])

@@ -40,7 +40,7 @@ def _borders(view: View, labels: np.ndarray) -> tuple[list[tuple[int, int]], np.
     nearest[labels, labels[view.spanning_tree]] = 1
     mingling = np.maximum(shares, shares.T)
     pairs = np.argwhere(np.triu(mingling + nearest + nearest.T, 1) > 0).tolist()
-    return sorted(map(tuple, pairs), key=lambda pair: -mingling[pair]), shares
+    return sorted(((one, other) for one, other in pairs), key=lambda pair: -mingling[pair]), shares
 
 
 def _is_bent(view: View, group: np.ndarray) -> bool:

@@ -49,7 +49,7 @@ def _number(column: Column, values: np.ndarray, inside: np.ndarray) -> Cell:
         return Cell(day, lean, f"{'late' if lean > 0 else 'early'} {column.name} (around {day})")
     typical, overall = words.amount(float(own.mean())), words.amount(float(everyone.mean()))
     side = "high" if lean > 0 else "low"
-    return Cell(typical, lean, f"{side} {column.name} ({typical} against {overall} overall)")
+    return Cell(typical, lean, f"{side} {column.name} ({typical}; overall {overall})")
 
 
 def _category(column: Column, codes: np.ndarray, inside: np.ndarray) -> Cell:
@@ -62,7 +62,7 @@ def _category(column: Column, codes: np.ndarray, inside: np.ndarray) -> Cell:
         f"{levels[commonest]} ({words.percent(own[commonest])})",
         float(lean),
         f"{column.name} is {levels[level]} in {words.percent(own[level])} "
-        f"({words.percent(overall[level])} overall)",
+        f"(overall {words.percent(overall[level])})",
     )
 
 
@@ -97,7 +97,9 @@ def _description(cluster: int, cells: dict[str, Cell]) -> str:
         return "Stray rows, far from every cluster."
     strongest = sorted(cells.values(), key=lambda cell: -abs(cell.lean))[:TRAITS]
     phrases = [cell.phrase for cell in strongest if abs(cell.lean) >= MARKED]
-    return f"Marked by {'; '.join(phrases)}." if phrases else "Near the average in every column."
+    return (
+        f"Marked by {words.listing(phrases)}." if phrases else "Near the average in every column."
+    )
 
 
 def _telling(points: Points, rows: np.ndarray, labels: np.ndarray) -> list[Column]:

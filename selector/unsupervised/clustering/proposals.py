@@ -39,7 +39,7 @@ class Proposal:
 
 
 def _setup(view: View, request: Request) -> Setup:
-    return Setup(Task.CLUSTERING, *view.points.shape, seed=request.seed)
+    return Setup(Task.CLUSTERING, len(view.points), seed=request.seed)
 
 
 def kmeans(view: View, request: Request) -> Iterator[Proposal]:

@@ -47,7 +47,7 @@ class Outcome:
 @dataclass(eq=False)
 class Search:
     views: list[View]
-    field: list[Algorithm]
+    runners: list[Algorithm]
     options: Options
     lane: Lane
     control: Control
@@ -65,7 +65,7 @@ class Search:
         if wanted is None:
             self._explore(request, comparison.bar)
         else:
-            self._try(self.field, trials.only(request, wanted), comparison.bar, (0.1, 0.8), True)
+            self._try(self.runners, trials.only(request, wanted), comparison.bar, (0.1, 0.8), True)
         self._resample(request)
         verdict, chosen = self._decide(request, comparison)
         if chosen and chosen.clusters + 2 > curve < most:
@@ -80,10 +80,10 @@ class Search:
 
     def _explore(self, request: Request, bar: float) -> None:
         """Trees give every k at once, and so show the others how far to look."""
-        scouts = [one for one in self.field if one is AGGLOMERATIVE]
+        scouts = [one for one in self.runners if one is AGGLOMERATIVE]
         self._try(scouts, request, bar, (0.1, 0.3))
         seen = max((one.clusters for one in self.attempts.values() if one.support > 1), default=2)
-        others = [one for one in self.field if one not in scouts]
+        others = [one for one in self.runners if one not in scouts]
         counts = range(max(seen - 2, 2), max(seen + 3, USUAL_CLUSTERS) + 1)
         for _ in range(3):
             if usable := tuple(count for count in counts if count in request.counts):
@@ -98,7 +98,7 @@ class Search:
 
     def _try(
         self,
-        field: list[Algorithm],
+        runners: list[Algorithm],
         request: Request,
         bar: float,
         span: tuple[float, float],
@@ -107,7 +107,7 @@ class Search:
         calls = [
             (one.id, (one.id, at, request, bar, exact))
             for at in range(len(self.views))
-            for one in field
+            for one in runners
             # The further views matter most to the algorithms that a stretched column misleads.
             if not at or one.traits.complexity <= 5 or one.id == self.options.algorithm
         ]
@@ -180,7 +180,7 @@ class Search:
     def _slices(self, request: Request, comparison: Comparison) -> Attempt | None:
         """With no dip to follow, the number of clusters that most outdoes structureless data."""
         count = comparison.real.counts[int(np.argmax(comparison.excess))]
-        name = self.options.algorithm or min(self.field, key=lambda one: one.traits.complexity).id
+        name = self.options.algorithm or min(self.runners, key=lambda one: one.traits.complexity).id
         call = (name, 0, replace(trials.only(request, count), smallest=1), comparison.bar, True)
         for _, found in self._gather(trials.attempt, [(name, call)], "Finishing", (0.95, 0.95)):
             if found:

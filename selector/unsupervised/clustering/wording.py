@@ -129,6 +129,11 @@ def standing(tried: Attempt, outcome: Outcome) -> str:
     chosen, bar = outcome.chosen, outcome.comparison.bar
     linkage = tried.settings.get("linkage")
     opening = f"With {linkage.replace('ward', 'Ward')} linkage, it" if linkage else "It"
+    if tried is chosen and any(one.score > tried.score for one in outcome.attempts.values()):
+        return (
+            f"{opening} finds the {tried.clusters} clusters that are recommended. Others score a "
+            "little higher, but are less simple or place the borders less steadily."
+        )
     if tried is chosen:
         return f"{opening} finds the {tried.clusters} clusters that are recommended."
     if tried.evidence.weakest < bar:
