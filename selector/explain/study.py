@@ -29,6 +29,7 @@ Result = TypeVar("Result")
 MOST_ROWS, MOST_TEXTS, MOST_CELLS = 10_000, 6_000, 1_500_000
 ENOUGH_TESTED, ENOUGH_RARE = 500, 50
 COSTLY_SECONDS = 0.25  # for one fit; beyond it, half as many tested rows must do
+USUAL_ROUNDS = 100
 MOST_SHOWN_COLUMNS = 30
 MOST_REMEMBERED = 60
 
@@ -67,7 +68,9 @@ class Study:
         """To fit one fold, and to predict 1,000 rows. The clock would make views vary by load."""
         advice, candidates = self.found.advice, [part.candidate for part, _ in self.parts]
         fit, predict = advice.history.seconds(advice.profile, course.train_rows, candidates)
-        return float(fit.sum()), float(predict.sum())
+        # Past performance cannot know how long boosting went on here.
+        lengths = [max((part.rounds or 0) / USUAL_ROUNDS, 1) for part, _ in self.parts]
+        return float(fit @ lengths), float(predict @ lengths)
 
     def view(self, function: Callable[..., Result], *choices: Hashable) -> Result:
         """`function(self, *choices)`, computed on first asking."""
