@@ -35,6 +35,7 @@ Kinds = Annotated[
 ]
 Orders = Annotated[list[str] | None, Option(metavar="COL=A<B<C", help="The order of a category.")]
 Spellings = Annotated[bool, Option("--keep-spellings", help="Keep Yes and YES apart.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")]
 Columns = list[str] | None
 Output = str | None
 
@@ -46,6 +47,7 @@ def start(
     host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
     datasets: Annotated[Path | None, Option(help="A folder of your own samples.")] = None,
+    scheduler: Scheduler = None,
     version: Annotated[bool, Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Which machine-learning algorithm should I use? With no command, starts the web app."""
@@ -55,7 +57,7 @@ def start(
     if context.invoked_subcommand is None:
         from selector.serve import serve
 
-        serve(host, port, browser=not no_browser, datasets=datasets)
+        serve(host, port, browser=not no_browser, datasets=datasets, scheduler=scheduler)
 
 
 @app.command()
@@ -115,7 +117,7 @@ def recommend(
     min_confidence: Annotated[float | None, Option(help="The least confidence of a rule.")] = None,
     basket: Annotated[str | None, Option(metavar="COL", help="Names the receipt.")] = None,
     item: Annotated[str | None, Option(metavar="COL", help="Names the item.")] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    scheduler: Scheduler = None,
     save: Annotated[Output, Option(metavar="MODEL", help="Save the fitted model.")] = None,
     script: Annotated[Output, Option(metavar="FILE.py", help="Write it as a script.")] = None,
     notebook: Annotated[

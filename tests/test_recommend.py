@@ -85,6 +85,7 @@ def test_curves_are_won_by_something_that_curves(moons):
     found = selector.recommend(moons, "y")
     assert algorithms.algorithm(found.best).traits.curves
     assert "logistic_regression" not in found.to_dict()["tied"]
+    assert any("Your data has curves" in reason for reason in found.reasons)
 
 
 def test_a_straight_truth_is_won_by_a_line(random):

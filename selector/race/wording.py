@@ -8,7 +8,7 @@ from selector.models.candidate import Scale
 from selector.race import statistics
 from selector.race.scoring import Entry, Scorer
 from selector.race.statistics import Comparison
-from selector.race.verdict import Judgement, Verdict
+from selector.race.verdict import Judgement, Verdict, is_clear
 from selector.tasks import Priority
 
 AMONG = {
@@ -59,6 +59,8 @@ def reasons(judgement: Judgement, advice: Advice, problem: Problem, scorer: Scor
         f"gets {metric.show(scorer.baseline.score)}. This allows for the luck of picking the best "
         f"of {words.count(judgement.tried, 'candidate')}."
     ]
+    if judgement.verdict in (Verdict.CLEAR, Verdict.TIED):
+        told += _about_shape(judgement, scorer)
     told += _about_rivals(judgement, advice, scorer)
     if judgement.verdict is Verdict.NO_SIGNAL:
         told.append("Other columns are more likely to help than another algorithm.")
@@ -71,7 +73,36 @@ def reasons(judgement: Judgement, advice: Advice, problem: Problem, scorer: Scor
         told.append("It did best with the straight trend in time taken out, and added back after.")
     else:
         told += advice.reasons(chosen.algorithm, Effect.AGAINST, Effect.OUT)
-    return [*told, precedents(advice), *method(problem, scorer, chosen)]
+    idea = f"How it works: {chosen.algorithm.idea[0].lower()}{chosen.algorithm.idea[1:]}"
+    return [*told, precedents(advice), idea, *method(problem, scorer, chosen)]
+
+
+def _about_shape(judgement: Judgement, scorer: Scorer) -> list[str]:
+    """What the gap between straight and curved models says of the data."""
+    chosen, show = judgement.chosen, scorer.metric.show
+    curves = chosen.algorithm.traits.curves
+    others = [
+        entry
+        for entry in judgement.entries.values()
+        if entry.complete
+        and entry.algorithm.traits.curves != curves
+        and entry is not scorer.baseline
+    ]
+    if not others:
+        return []
+    other = max(others, key=lambda entry: entry.skill.value)
+    scores = f"{show(other.score)} against {show(chosen.score)}"
+    if curves and is_clear(statistics.compare(chosen, other, scorer.course)):
+        return [
+            f"Your data has curves, or columns that act together: the best straight-line model, "
+            f"{other.algorithm.name}, got only {scores}."
+        ]
+    if not curves and other.skill.value - chosen.skill.value <= statistics.EQUIVALENT:
+        return [
+            f"Straight lines are enough for your data: the best model that can curve, "
+            f"{other.algorithm.name}, got {scores}."
+        ]
+    return []
 
 
 def _about_rivals(judgement: Judgement, advice: Advice, scorer: Scorer) -> list[str]:
