@@ -8,7 +8,9 @@ recorded it.
 
 import argparse
 import time
+from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -18,29 +20,49 @@ import selector
 from benchmarks.corpus import Dataset, datasets
 from benchmarks.knowledge import courses, posed
 from benchmarks.peers import held_out_split, skill
+from selector import api
 from selector.advice import history
 from selector.data.problem import Problem
 from selector.models import learner
 from selector.models.candidate import portfolio
 from selector.options import Options
-from selector.race import metrics, supervised
+from selector.race import metrics, supervised, suspicion
 from selector.race.scoring import Scorer
 from selector.race.trial import Trial
 from selector.tasks import Effort, Task
 from selector.workers.job import Control
 
 
+def _timed(module: ModuleType, name: str, seconds: list[float]) -> Any:
+    function = getattr(module, name)
+
+    def timing(*arguments: Any) -> Any:
+        started = time.perf_counter()
+        result = function(*arguments)
+        seconds.append(time.perf_counter() - started)
+        return result
+
+    return patch.object(module, name, timing)
+
+
 def quick(dataset: Dataset) -> dict[str, Any]:
     train, test = held_out_split(dataset)
     truth = test.pop("target").to_numpy()
-    started = time.perf_counter()
-    found: Any = selector.recommend(train, "target", dataset.problem, dataset.metric)
-    model = found.model
-    seconds = time.perf_counter() - started
+    checking: list[float] = []
+    with (
+        _timed(api, "pose", checking),
+        _timed(supervised, "judge", checking),
+        _timed(suspicion, "near_perfect", checking),
+    ):
+        started = time.perf_counter()
+        found: Any = selector.recommend(train, "target", dataset.problem, dataset.metric)
+        model = found.model
+        seconds = time.perf_counter() - started
     answers = model.predict_proba(test)[:, 1] if dataset.task == "binary" else model.predict(test)
     return {
         "rows": len(train),
         "seconds": seconds,
+        "added by checks": sum(checking) / (seconds - sum(checking)),
         "skill": skill(dataset.task, truth, answers),
         "best": found.best,
         "verdict": found.judgement.verdict.value,
