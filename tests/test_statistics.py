@@ -137,6 +137,12 @@ def test_folds_never_test_what_they_learn_from(seed, column):
         assert column != "day" or train["day"].max() < test["day"].min()
 
 
+def test_level_means_carry_the_signal_of_levels_drawn_from_seed_zero(random):
+    codes, rows = random.integers(50, size=2000).astype("int32"), np.arange(2000)
+    _, (own,) = level_means.learn({"c": 50}, {"c": codes}, rows, np.sin(codes), 0, rows)
+    assert np.corrcoef(own[:, 0], np.sin(codes))[0, 1] > 0.95
+
+
 def test_level_means_are_smoothed_means_that_never_see_their_own_row(random):
     codes, y, rows = (
         random.integers(40, size=400).astype("int32"),

@@ -33,7 +33,11 @@ def _roles(found: Supervised) -> list[tuple[str, dict[str, object], list[Standin
         if (one.score - found.scorer.baseline.score) / found.scorer.room > -0.5
     ]
     groups: list[tuple[str, dict[str, object], list[Standing]]] = [
-        ("Recommended", {"color": ORANGE, "size": 15, "symbol": "diamond"}, [found.leaderboard[0]]),
+        (
+            "Your choice" if found.advice.wanted else "Recommended",
+            {"color": ORANGE, "size": 15, "symbol": "diamond"},
+            [found.leaderboard[0]],
+        ),
         ("Tied", {"color": BLUE, "size": 11}, [one for one in rest if one.algorithm in tied]),
         (
             "Others",
@@ -116,7 +120,7 @@ def score_against_time(found: Supervised, *, predicting: bool) -> go.Figure:
             marker=marker,
             textposition="top center",
             cliponaxis=False,
-            mode="markers+text" if role == "Recommended" or len(standings) <= 2 else "markers",
+            mode="markers+text" if len(standings) <= 2 else "markers",
             hovertemplate="%{text}: %{y:,.4~r} in %{x:,.2~r} ms<extra></extra>",
         )
         for role, marker, standings in _roles(found)

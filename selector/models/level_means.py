@@ -9,6 +9,7 @@ from selector.data.table import Values
 
 SMOOTHING = 8.0  # rows' worth of the overall mean in every level
 PARTS = 5
+SEED = 871_203  # made-up data often draws its levels from seed 0, and parts must not follow them
 MOST_CLASSES = 8
 
 
@@ -42,7 +43,7 @@ def learn(
     tables, columns = {}, []
     if sizes:
         outcomes = _outcomes(y, classes)
-        part = np.random.default_rng(0).integers(PARTS, size=units.max() + 1)[units]
+        part = np.random.default_rng(SEED).integers(PARTS, size=units.max() + 1)[units]
     for name, size in sizes.items():
         codes = values[name][rows] + 1
         cells, shape = part * (size + 1) + codes, (PARTS, size + 1, -1)

@@ -59,7 +59,7 @@ def _measured(entry: Entry, judgement: Judgement, track: Track) -> Standing:
         score = float(np.clip(score, -np.inf if scorer.metric.id == "r2" else 0, 1))
     bounds = statistics.interval(entry, scorer, max(score, 0) if scorer.metric.is_error else score)
     if entry is chosen:
-        fate = "Recommended."
+        fate = "Your choice." if advice.wanted else "Recommended."
     elif entry.algorithm.traits.is_baseline:
         fate = "The score to beat."
     elif not entry.complete:

@@ -24,7 +24,12 @@ MAIN_REASONS = 4
 
 def draw(workspace: Workspace, found: Supervised, judgement: Judgement) -> None:
     with st.container(key="verdict", border=True):
-        st.markdown(BADGES[judgement.verdict] + _against_forecast(workspace.forecast, judgement))
+        if found.advice.wanted and judgement.verdict in (Verdict.CLEAR, Verdict.TIED):
+            st.markdown(":blue-badge[:material/touch_app: Your choice]")
+        else:
+            st.markdown(
+                BADGES[judgement.verdict] + _against_forecast(workspace.forecast, judgement)
+            )
         st.subheader(show.plain(found.headline), anchor=False)
         left, right = st.columns([1, 1], gap="large")
         with left:
