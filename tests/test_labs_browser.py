@@ -42,7 +42,7 @@ def test_every_lab_opens_by_its_bare_link_on_a_fresh_server(address, page):
         assert page.url == f"{address}/{lab}" and not page.get_by_test_id("stException").count()
 
 
-def test_a_link_restores_the_view_and_its_settings(address, page):
+def test_a_link_restores_the_settings_and_they_stay_out_of_the_next_lab(address, page):
     page.goto(f"{address}/knn")
     page.get_by_role("tab", name="Odd points").click()
     expect(page.locator(".st-key-readings")).to_contain_text("6 of 6")
@@ -50,6 +50,10 @@ def test_a_link_restores_the_view_and_its_settings(address, page):
     expect(page).to_have_url(re.compile("k=1"))
     page.goto(page.url)
     expect(page.locator(".st-key-readings")).to_contain_text("3 of 6")
+    page.get_by_text("All labs").click()
+    page.get_by_role("link", name="k-means").click()
+    expect(page.locator(".st-key-readings")).to_contain_text("Rounds")
+    assert page.url == f"{address}/k-means"
 
 
 def test_an_animation_steps_both_ways_and_plays(address, page):

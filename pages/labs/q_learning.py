@@ -36,8 +36,8 @@ def trained(controls: Controls) -> tuple[q_learning.Lake, q_learning.Learning, f
     notice="The agent starts at the top left, knowing nothing, and is rewarded only at the star. "
     "After each move it shifts that move's value towards the value of where it landed. So value "
     "seeps back from the goal, and the arrows, its policy, point along it.",
-    attempt="Put it on the large lake for 100 episodes. It never stumbles on the goal, and without "
-    "one reward there is nothing to learn from.",
+    attempt="Put it on the large lake for 100 episodes. It hardly ever stumbles on the goal, and "
+    "without rewards there is nothing to learn from.",
     settings={"lake": "Large", "episodes": 100},
 )
 def learning(controls: Controls) -> None:

@@ -71,7 +71,7 @@ def learn(name: str, slip: float, exploration: float, discount: float, episodes:
     # Drawing from the world's own table, on plain lists, is many times quicker than its step().
     outcomes, draw = lake(name, slip).outcomes, random.Random(0).random
     table, visits = ([[0.0] * 4 for _ in outcomes] for _ in range(2))
-    shown = set(np.geomspace(5, episodes, SNAPSHOTS).round().astype(int).tolist())
+    shown = set(np.geomspace(episodes / 30, episodes, SNAPSHOTS).round().astype(int).tolist())
     worth, rewards = {0: np.array(table)}, np.zeros(episodes)
     for episode in range(episodes):
         square = 0

@@ -18,11 +18,16 @@ Number = TypeVar("Number", int, float)
 class Controls:
     """A view's widgets. Each one's key is its name in the address."""
 
-    def __init__(self, place: DeltaGenerator) -> None:
-        self.place = place
+    def __init__(self, place: DeltaGenerator, address: str) -> None:
+        self.place, self.address = place, address
         self.defaults: dict[str, Any] = {}
 
     def _bound(self, key: str, default: object) -> dict[str, Any]:
+        # Streamlit keeps a bound value from page to page, but one lab's k is not another's.
+        owners = st.session_state.setdefault("control_owners", {})
+        if owners.setdefault(key, self.address) != self.address:
+            owners[key] = self.address
+            st.session_state.pop(key, None)
         self.defaults[key] = default
         return {"key": key, "bind": "query-params"}
 
@@ -107,7 +112,7 @@ class Lab:
 
     def _draw_view(self, view: View) -> None:
         side, stage = st.columns([1, 3.3], gap="medium")
-        controls = Controls(side)
+        controls = Controls(side, self.topic.address)
         with stage:
             view.draw(controls)
         notice, attempt, when = st.columns([4, 3, 3], border=True)

@@ -86,7 +86,7 @@ def film(
             "data": shot.traces,
             "traces": list(range(len(still), len(chart.data))),
             "layout": {
-                "title": {"text": shot.caption},
+                "title": {"text": f"<b>{shot.caption}</b>"},
                 "updatemenus": [{"buttons": _buttons(at, len(shots), milliseconds)}],
             },
         }

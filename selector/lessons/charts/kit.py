@@ -183,10 +183,12 @@ def beside(
     shared = {"zeroline": False, "automargin": True}
     return chart.update_layout(
         xaxis={"domain": [0, split]},
-        xaxis2={"domain": [split + 0.11, 1], "anchor": "y2", "title": {"text": x}}
+        xaxis2={"domain": [split + 0.06, 1], "anchor": "y2", "title": {"text": x}}
         | shared
         | (across or {}),
-        yaxis2={"anchor": "x2", "title": {"text": y, "standoff": 12}} | shared | (up or {}),
+        yaxis2={"anchor": "x2", "side": "right", "title": {"text": y, "standoff": 12}}
+        | shared
+        | (up or {}),
     )
 
 

@@ -73,8 +73,6 @@ def atlas(found: Atlas, indicator: str) -> go.Figure:
         "Weight in the component",
         "",
         split=0.62,
-        up={"side": "right"},
-        across={"domain": [0.68, 1]},
     )
 
 
