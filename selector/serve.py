@@ -1,6 +1,7 @@
 """Starts the web app."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from selector.errors import InputError
@@ -17,6 +18,7 @@ def serve(
     datasets: Path | None,
     scheduler: str | None = None,
 ) -> None:
+    import click
     from streamlit.web import cli
 
     if scheduler := scheduler or os.environ.get(SCHEDULER_VARIABLE):
@@ -37,4 +39,5 @@ def serve(
         "browser.serverAddress": "localhost" if host in ("0.0.0.0", "::") else host,
     }
     given = [f"--{name}={value}" for name, value in flags.items() if value is not None]
-    cli.main(["run", str(app_root() / "app.py"), *given], prog_name="whichml")
+    with suppress(click.Abort):  # Ctrl-C is the usual way to end, and no failure
+        cli.main(["run", str(app_root() / "app.py"), *given], "whichml", standalone_mode=False)

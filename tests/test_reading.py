@@ -215,6 +215,16 @@ def test_a_doubtful_decimal_mark_is_admitted_and_has_a_switch():
     assert column_of("1,200", "3,450", decimal=",").values["x"].tolist() == [1.2, 3.45]
 
 
+def test_points_between_semicolons_are_doubted_unless_a_cell_decides():
+    assert "--decimal" in table_of("a;b\n1.200;5\n2.350;7\n900;8\n").repairs[1]
+    assert len(table_of("a;b\n1.200;5\n2.35;7\n900;8\n").repairs) == 1
+
+
+def test_sparse_rows_at_either_end_stay_data():
+    assert table_of("name,score\nAnn,3\nBob,4\nCy,5\nDi,6\nFlo Smith,\n").rows == 5
+    assert table_of("a,b\nx,\n" + "1,2\n4,5\n" * 4).rows == 9
+
+
 def test_mixed_units_are_never_taken_for_one():
     assert column_of("6 months", "2 years", "6 months").columns["x"].kind == "category"
     weights = column_of(*(f"{n} kg" for n in range(2, 60, 2)), "500 g")

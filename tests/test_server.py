@@ -111,7 +111,7 @@ def test_an_interrupted_server_leaves_no_process_and_no_traceback(interrupt, tmp
         start_endless_race(visitor, tmp_path / "gate")
         children = psutil.Process(process.pid).children(recursive=True)
         (os.killpg if interrupt == signal.SIGINT else os.kill)(process.pid, interrupt)
-        process.wait(60)
+        assert process.wait(60) in (0, -signal.SIGTERM)
         eventually(lambda: all(map(is_gone, children)))
     assert "Traceback" not in "".join(capfd.readouterr())
 

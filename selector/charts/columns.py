@@ -80,4 +80,4 @@ def missing(table: Table) -> go.Figure | None:
 def _short_ticks(labels: pd.Index) -> dict[str, list[object]]:
     """Long labels would squeeze the bars out. They are whole when pointed at."""
     short = [label if len(label) <= 24 else f"{label[:23]}…" for label in map(str, labels)]
-    return {"tickvals": list(range(len(short))), "ticktext": list(map(safe, short))}
+    return {"tickvals": list(map(safe, labels)), "ticktext": list(map(safe, short))}

@@ -85,7 +85,7 @@ def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Gues
     plain = all(map(PLAIN.fullmatch, some))
     if not forced and not _look_like_numbers(values, some, plain):
         return None
-    evident = habits.reading.decimal or _decimal_in(values, plain, habits)
+    evident = habits.reading.decimal or _decimal_in(values, some, plain, habits)
     decimal = evident or habits.decimal
     numbers = _in_bulk(values, decimal, some)
     odd: Counter[str] = Counter()  # spellings that are no numbers
@@ -105,7 +105,7 @@ def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Gues
     units = [] if plain and not left.any() else _units(some)
     if not forced and not _mostly_numbers(known, odd, units):
         return None
-    as_written = plain and decimal == "." and not left.any()
+    as_written = plain and evident == "." and not left.any()
     repairs = [] if as_written else _conversion(name, some, decimal, sure=bool(evident))
     if len(units) > 1:
         repairs.append(
@@ -144,8 +144,10 @@ def _look_like_numbers(values: pd.Series, some: list[str], plain: bool) -> bool:
     return not compute.any(padded).as_py()
 
 
-def _decimal_in(values: pd.Series, plain: bool, habits: Habits) -> str | None:
-    if plain and habits.decimal == ".":
+def _decimal_in(values: pd.Series, some: list[str], plain: bool, habits: Habits) -> str | None:
+    # Where semicolons part the cells, 1.200 may well be a thousand and two hundred.
+    may_be_grouped = habits.separator == ";" and any("." in text for text in some)
+    if plain and habits.decimal == "." and not may_be_grouped:
         return "."
     return decimal_of(glance(values, typed=False)) or decimal_of(glance(values, 2_000, typed=False))
 
@@ -178,7 +180,7 @@ def _conversion(name: str, some: list[str], decimal: str, *, sure: bool) -> list
     dressed = (
         text
         for text in some
-        if not PLAIN.fullmatch(text) or (decimal == "," and doubtful(text))
+        if not PLAIN.fullmatch(text) or ((decimal == "," or not sure) and doubtful(text))
         if np.isfinite(cells.to_number(text, decimal))
     )
     if (shown := next(dressed, None)) is None:

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from selector import words
-from selector.data import header
+from selector.data import cells, header
 
 TOTAL = re.compile(r"(?i)(grand )?(totals?|totale|totaal|sum|summe|gesamt)\s*:?")
+NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\s*:|(exported|generated) (on|by|at) |[*©#]")
 ROWS_LEFT_OUT = "Left out"  # how every repair that removes a row begins
 UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\d\s]{1,8}\d?")
 
@@ -57,8 +58,8 @@ def _texts(frame: pd.DataFrame) -> list[header.Row]:
 def _rows_equal_to(frame: pd.DataFrame, expected: Iterable[str]) -> np.ndarray:
     matches = np.arange(len(frame))
     for position, cell in enumerate(expected):
-        cells = frame.iloc[:, position]
-        matches = matches[(cells.take(matches) if position else cells).str.strip() == cell]
+        column = frame.iloc[:, position]
+        matches = matches[(column.take(matches) if position else column).str.strip() == cell]
         if not len(matches):
             break
     return matches
@@ -73,7 +74,8 @@ def _units(first: header.Row, body: list[header.Row]) -> list[str]:
         for place, cell in enumerate(first)
     )
     others = [cell for place, cell in enumerate(first) if place not in figures and cell.strip("-")]
-    enough = len(units) > 1 or (len(first) > 1 and not others)
+    is_known = any(not unit.isalpha() or cells.number_parts(f"1{unit}") for unit in units)
+    enough = len(units) > 1 or (len(first) > 1 and not others and is_known)
     return units if enough and not is_data and all(map(UNIT.fullmatch, units)) else []
 
 
@@ -82,6 +84,8 @@ def _footer(last: header.Row, body: list[header.Row]) -> str | None:
     above = [row[position] for row in body]
     if label == "```" or (TOTAL.fullmatch(label) and label not in above):
         return label
-    foreign = header.FIGURE.fullmatch(above[0]) or len(label) > max(map(len, above)) or ":" in label
+    # In a narrow table, a name or a text may well have only blanks beside it.
+    stands_out = len(last) > 3 and (len(label) > max(map(len, above)) or ":" in label)
+    foreign = header.FIGURE.fullmatch(above[0]) or NOTE.match(label) or stands_out
     is_note = not any(last[1:]) and len(last) > 1 and " " in label and foreign
     return label if is_note and not header.FIGURE.fullmatch(label) else None

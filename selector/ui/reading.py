@@ -169,7 +169,8 @@ def column_editor(workspace: Workspace, table: Table, set_aside: tuple[str, ...]
 
 @st.fragment
 def closer_look(workspace: Workspace, table: Table) -> None:
-    name = st.selectbox("Look closer at", list(table.columns))
+    telling_first = sorted(table.columns, key=lambda name: not table.columns[name].kind.informative)
+    name = st.selectbox("Look closer at", telling_first)
     show.chart(charts.distribution(table, name))
     column = table.columns[name]
     if column.kind is Kind.CATEGORY and 3 <= len(column.levels) <= MOST_ORDERED:

@@ -64,7 +64,7 @@ def keep_private() -> None:
     # Starlette writes an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
     # A request from an unknown origin makes Streamlit ask an outside service for our address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
 async def _tidy() -> None:
