@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from selector import algorithms
@@ -63,7 +62,7 @@ class Search:
         curve = min(max(CURVE_CLUSTERS, (wanted or 0) + 2), most)
         comparison = self._compare(curve)
         if wanted is None:
-            self._explore(request, comparison.bar)
+            self._explore(request, comparison)
         else:
             self._try(self.runners, trials.only(request, wanted), comparison.bar, (0.1, 0.8), True)
         self._resample(request)
@@ -78,11 +77,14 @@ class Search:
         found: Comparison = next(self.control.as_finished(self.lane, [future])).result()
         return found
 
-    def _explore(self, request: Request, bar: float) -> None:
+    def _explore(self, request: Request, comparison: Comparison) -> None:
         """Trees give every k at once, and so show the others how far to look."""
+        bar = comparison.bar
         scouts = [one for one in self.runners if one is AGGLOMERATIVE]
         self._try(scouts, request, bar, (0.1, 0.3))
         seen = max((one.clusters for one in self.attempts.values() if one.support > 1), default=2)
+        if any(one.real for one in self.attempts.values()):
+            request = replace(request, tidiest=comparison.tidiest)
         others = [one for one in self.runners if one not in scouts]
         counts = range(max(seen - 2, 2), max(seen + 3, USUAL_CLUSTERS) + 1)
         for _ in range(3):
@@ -121,7 +123,7 @@ class Search:
         calls = [
             (name, (one, request))
             for name, one in self.attempts.items()
-            if (one.support >= CONTENDING * top and (one.support > 1 or self.options.clusters))
+            if (one.support >= CONTENDING * top and (one.real or self.options.clusters))
             or name == self.options.algorithm
         ]
         stage = "Checking that the clusters come back"
@@ -151,7 +153,7 @@ class Search:
     def _decide(self, request: Request, comparison: Comparison) -> tuple[Verdict, Attempt | None]:
         wanted, hollow = self.options.algorithm, self.views[0].hollow
         eligible = [one for name, one in self.attempts.items() if wanted in (None, name)]
-        real = [one for one in eligible if one.evidence.weakest >= comparison.bar]
+        real = [one for one in eligible if one.real]
         if real and not hollow:
             chosen = _pick(real)
             steady = (chosen.stability or 0) >= STABLE
@@ -178,8 +180,8 @@ class Search:
         return verdict, self._slices(request, comparison)
 
     def _slices(self, request: Request, comparison: Comparison) -> Attempt | None:
-        """With no dip to follow, the number of clusters that most outdoes structureless data."""
-        count = comparison.real.counts[int(np.argmax(comparison.excess))]
+        """With no dip to follow, the number of clusters with the best silhouette."""
+        count = comparison.tidiest
         name = self.options.algorithm or min(self.runners, key=lambda one: one.traits.complexity).id
         call = (name, 0, replace(trials.only(request, count), smallest=1), comparison.bar, True)
         for _, found in self._gather(trials.attempt, [(name, call)], "Finishing", (0.95, 0.95)):

@@ -43,6 +43,11 @@ class Comparison:
         return np.asarray(self.real.silhouettes - self.silhouettes)
 
     @property
+    def tidiest(self) -> int:
+        """The k with the best silhouette, if possible among those that outdo the look-alikes."""
+        return self.real.counts[int(np.argmax(self.real.silhouettes + (self.excess > 0)))]
+
+    @property
     def lumpy(self) -> bool:
         """Whether the rows bunch more than structureless ones do, by more than luck."""
         return bool(self.excess.max() > 0.02 + 0.6 / np.sqrt(self.rows))

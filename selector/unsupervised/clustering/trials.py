@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
@@ -14,6 +15,7 @@ from selector.unsupervised.clustering.views import View
 
 RESAMPLES, RESAMPLED_SHARE = 2, 0.8
 WITH_NOISE = 0.85  # useless columns can make a bent group pass for a blob
+SECONDED = 1.0  # standard errors off the bar, where silhouette or BIC picks the same k
 STEADY = 0.9  # an agreement above this costs nothing
 
 
@@ -25,6 +27,7 @@ class Attempt:
     labels: np.ndarray  # every row of the sample in a cluster, numbered from 0
     evidence: Evidence
     support: float
+    real: bool  # every border is a dip that counts
     joined: bool = False  # some of its clusters are several of the algorithm's groups
     stability: float | None = None
 
@@ -60,11 +63,13 @@ def attempt(
     view, found, fits = views[at], [], []
     hopeless: dict[object, int] = {}
 
-    def consider(proposal: Proposal, labels: np.ndarray, joined: bool = False) -> None:
+    def consider(proposal: Proposal, labels: np.ndarray, bar: float, joined: bool = False) -> None:
         if labels.max() and (not exact or labels.max() + 1 == request.counts[0]):
             seen = evidence.weigh(view, labels)
             support = seen.support(bar) * (1 if view.ignored == views[0].ignored else WITH_NOISE)
-            found.append(Attempt(algorithm, at, proposal, labels, seen, support, joined))
+            found.append(
+                Attempt(algorithm, at, proposal, labels, seen, support, seen.weakest >= bar, joined)
+            )
 
     for proposal in PROPOSERS[algorithm](view, request):
         # A tree's false split stays in all its finer partitions, so a run of failures ends it.
@@ -72,15 +77,19 @@ def attempt(
         if branch and hopeless.get(branch, 0) >= 5:
             continue
         labels = completed(view, proposal.groups, request.smallest)
-        consider(proposal, labels)
+        tidiest = isinstance(proposal.estimator, KMeans) and labels.max() + 1 == request.tidiest
+        consider(proposal, labels, bar - SECONDED * tidiest)
         failed = not found or found[-1].evidence.weakest < evidence.HINT
         hopeless[branch] = hopeless.get(branch, 0) + 1 if failed else 0
         if isinstance(proposal.estimator, GaussianMixture):
             fits.append((proposal.estimator.bic(view.points), proposal, labels))
-    if fits and not exact:  # a skewed or boxy cluster takes several bells (Hennig, 2010)
+    if fits and not exact:
         _, proposal, labels = min(fits, key=lambda fit: fit[0])
+        if request.tidiest:
+            consider(proposal, labels, bar - SECONDED)
+        # A skewed or boxy cluster takes several bells (Hennig, 2010).
         if (fewer := evidence.joined(view, labels, bar)).max() < labels.max():
-            consider(proposal, fewer, joined=True)
+            consider(proposal, fewer, bar, joined=True)
     return max(found, key=lambda one: one.support * (0.97 if one.joined else 1), default=None)
 
 

@@ -67,7 +67,7 @@ def reasons(outcome: Outcome) -> list[str]:
             "If you need segments all the same, choose how many, and k-means will slice the cloud "
             "(--clusters N).",
         ]
-    if chosen.evidence.weakest >= comparison.bar:
+    if chosen.real:
         found = [
             _why_this(outcome, chosen),
             "The rows thin out between every two neighbouring clusters: the shallowest dip is "
@@ -126,7 +126,7 @@ def agreement(one: Attempt, other: Attempt) -> float:
 
 
 def standing(tried: Attempt, outcome: Outcome) -> str:
-    chosen, bar = outcome.chosen, outcome.comparison.bar
+    chosen = outcome.chosen
     linkage = tried.settings.get("linkage")
     opening = f"With {linkage.replace('ward', 'Ward')} linkage, it" if linkage else "It"
     if tried is chosen and any(one.score > tried.score for one in outcome.attempts.values()):
@@ -136,7 +136,7 @@ def standing(tried: Attempt, outcome: Outcome) -> str:
         )
     if tried is chosen:
         return f"{opening} finds the {tried.clusters} clusters that are recommended."
-    if tried.evidence.weakest < bar:
+    if not tried.real:
         return f"Its best try, with {tried.clusters} clusters, has a border with no clear dip."
     if chosen and tried.clusters == chosen.clusters and agreement(tried, chosen) >= SAME:
         return f"{opening} finds the same {tried.clusters} clusters."
