@@ -10,7 +10,13 @@ def main() -> None:
     st.set_page_config(page_icon=":material/query_stats:", layout="wide")
     startup.frame()
     pages = [
-        st.Page("pages/home.py", title="Choose", icon=":material/query_stats:", default=True),
+        st.Page(
+            "pages/home.py",
+            title="Choose",
+            icon=":material/query_stats:",
+            url_path="choose",
+            default=True,
+        ),
         st.Page("pages/data.py", title="Data", icon=":material/table:"),
         st.Page("pages/understand.py", title="Understand", icon=":material/insights:"),
         st.Page("pages/predict.py", title="Predict", icon=":material/online_prediction:"),

@@ -44,10 +44,16 @@ except InputError as error:
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(description)
     st.page_link(links.DATA, label="See and correct the data", icon=":material/table:")
-    with st.popover(
-        "Samples", type="tertiary", icon=":material/apps:", key=f"samples-{mine.edition}"
-    ):
-        source.gallery(mine)
+    others = st.popover(
+        "Samples",
+        type="tertiary",
+        icon=":material/apps:",
+        key=f"samples-{mine.edition}",
+        on_change="rerun",
+    )
+    if others.open:
+        with others:
+            source.gallery(mine)
 
 first, second, third, fourth = st.columns([4, 3, 2, 2], vertical_alignment="bottom")
 labelled = mine.options.target is not None

@@ -4,7 +4,7 @@ from selector.errors import InputError
 
 FILE_BYTES = 500 * 2**20
 UNPACKED_BYTES = 2**30
-ROWS = 5_000_000
+ROWS = 12_000_000
 COLUMNS = 20_000
 CELLS = 100_000_000
 CLASSES = 200

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from selector.data.files import EXTENSIONS
+from selector.errors import InputError
 from selector.paths import DATASETS_VARIABLE, app_root
 
 INDEX = "samples.toml"
@@ -27,8 +28,6 @@ class Sample:
 
 def in_folder(folder: Path) -> dict[str, Sample]:
     """Every table in the folder; first those that its index describes, in that order."""
-    index = folder / INDEX
-    described = tomllib.loads(index.read_text(encoding="utf-8")) if index.exists() else {}
     files = {
         path.name.split(".")[0]: path
         for path in sorted(folder.iterdir())
@@ -36,11 +35,18 @@ def in_folder(folder: Path) -> dict[str, Sample]:
         and path.suffix[1:].lower() in EXTENSIONS
         and not path.name.startswith(".")
     }
-    return {
-        name: Sample(id=name, path=files[name], **({"title": name} | described.get(name, {})))
-        for name in dict.fromkeys([*described, *files])
-        if name in files
-    }
+    index = folder / INDEX
+    try:
+        described = tomllib.loads(index.read_text("utf-8-sig")) if index.exists() else {}
+        return {
+            name: Sample(id=name, path=files[name], **({"title": name} | described.get(name, {})))
+            for name in dict.fromkeys([*described, *files])
+            if name in files
+        }
+    except (ValueError, TypeError) as error:  # bad TOML, or a key that a sample does not have
+        raise InputError(
+            f"'{INDEX}' in the samples' folder has a mistake ({error}); mend it."
+        ) from None
 
 
 def built_in() -> dict[str, Sample]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from selector.errors import InputError
 from selector.paths import DATASETS_VARIABLE, app_root
+from selector.samples import in_folder
 from selector.workers import cluster, pool
 from selector.workers.job import SCHEDULER_VARIABLE
 
@@ -31,6 +32,7 @@ def serve(
             raise InputError(
                 f"'{datasets}' is not a folder; give --datasets a folder of data files."
             )
+        in_folder(datasets)  # and so is a mistake in its index
         os.environ[DATASETS_VARIABLE] = str(datasets.resolve())
     flags = {
         "server.address": host,

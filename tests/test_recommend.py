@@ -134,6 +134,22 @@ def test_nine_rows_get_an_answer_with_doubt(random, y):
     assert len(found.model.predict(frame)) == 9
 
 
+def test_text_without_spaces_is_learnt(random):
+    noise = ["".join(map(chr, random.integers(0x4E00, 0x4F00, 12))) for _ in range(300)]
+    y = np.arange(300) % 2
+    texts = [
+        f"{text[:6]}{('很差', '很好')[one]}{text[6:]}" for text, one in zip(noise, y, strict=True)
+    ]
+    assert selector.recommend(pd.DataFrame({"text": texts, "y": y}), "y").chosen.score > 0.95
+
+
+def test_a_mistake_in_a_teachers_index_is_named(tmp_path):
+    (tmp_path / "week.csv").write_text("a,b\n1,2\n")
+    (tmp_path / "samples.toml").write_text('[week]\ntitel = "Week"\n')
+    with pytest.raises(InputError, match="titel"):
+        samples.in_folder(tmp_path)
+
+
 def test_instant_effort_predicts_and_still_has_a_model(sample):
     frame = sample("penguins")
     found = selector.recommend(frame, "species", effort="instant")

@@ -240,3 +240,8 @@ def test_the_page_lists_the_repairs_and_takes_corrections(messy):
     app.session_state["data-tab"] = "How it was read"
     app.selectbox(key="pick-03/04/2021 is").set_value(2).run()
     assert not app.exception and not mine.table().columns["day"].day_first
+
+
+def test_an_amount_per_person_is_no_identifier(random):
+    frame = pd.DataFrame({"gdp_per_person": random.permutation(90_000)[:50], "a": 1.5, "b": 2.5})
+    assert selector.inspect(frame).to_dict()["columns"][0]["kind"] == "number"

@@ -96,7 +96,9 @@ def _role_of_numbers(name: str, numbers: np.ndarray, alone: bool) -> Kind:
         return Kind.CATEGORY if parts[-1].endswith("id") and distinct > 2 else Kind.NUMBER
     if span < 0.98 * len(known) or len(known) < 10 or TIME_WORDS.intersection(parts):
         return Kind.NUMBER
-    named = bool((NUMBERING_WORDS | NUMBERED_THINGS).intersection(parts[-1:])) or "#" in name
+    # "order" numbers the orders, but "price per order" measures them.
+    naming_words = NUMBERING_WORDS | NUMBERED_THINGS if len(parts) == 1 else NUMBERING_WORDS
+    named = bool(naming_words.intersection(parts[-1:])) or "#" in name
     counts_rows = span <= 1.1 * len(known) and (low <= 1 or len(known) >= 100) and not alone
     if (named or counts_rows) and len(pd.unique(known)) >= 0.98 * len(known):
         return Kind.ID

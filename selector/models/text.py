@@ -10,9 +10,13 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils.extmath import randomized_svd
 
+from selector.data.kinds import UNSPACED
+
 MOST_WORDS = 50_000
 PAIRS_UP_TO = 2_000_000  # characters; past this, pairs of words cost more than they add
 TOPIC_SAMPLE = 4_000
+# In a script without spaces each character is a word, so that pairs of them can be found.
+WORD = rf"{UNSPACED.pattern}|[^\W{UNSPACED.pattern[1:-1]}]{{2,}}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,7 @@ class Vocabulary:
             vocabulary=self.terms,
             ngram_range=(1, self.longest),
             sublinear_tf=True,
+            token_pattern=WORD,
             dtype=np.float32,
         )
         vectorizer.idf_ = self.rarity
@@ -48,6 +53,7 @@ def vectorizer_settings(documents: int, characters: int) -> dict[str, Any]:
         "min_df": 2 if documents >= 200 else 1,
         "max_features": MOST_WORDS,
         "sublinear_tf": True,
+        "token_pattern": WORD,
     }
 
 

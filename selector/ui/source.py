@@ -4,6 +4,7 @@ import streamlit as st
 
 from selector import samples
 from selector.data.files import Upload
+from selector.errors import InputError
 from selector.samples import Sample
 from selector.ui import racing, show
 from selector.ui.workspace import Workspace
@@ -43,8 +44,13 @@ def follow_link(workspace: Workspace) -> None:
 
 
 def gallery(workspace: Workspace) -> None:
+    try:
+        offered = samples.gallery()
+    except InputError as error:
+        show.error(error)
+        offered = samples.built_in()
     grid = st.grid(5, min_column_width=165, gap="small")
-    for sample in samples.gallery().values():
+    for sample in offered.values():
         with grid.container(border=True, gap="xsmall", height="stretch"):
             st.button(
                 f"**{show.plain(sample.title)}**",
