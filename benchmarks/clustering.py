@@ -1,6 +1,6 @@
 """How well clusters are found, beside k-means with the best silhouette and HDBSCAN.
 
-python -m benchmarks.clustering shapes|none|corpus|speed [--seeds 100 101] [--only NAME ...]
+python -m benchmarks.clustering shapes|none|corpus|speed [--seeds 200 201] [--only NAME ...]
 """
 
 import argparse
@@ -227,7 +227,7 @@ def speed() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["shapes", "none", "corpus", "speed"])
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[200, 201])
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--no-peers", dest="peers", action="store_false")
     given = parser.parse_args()

@@ -26,7 +26,7 @@ class Request:
     smallest: int  # rows; a smaller group is no cluster
     seed: int
     like: dict[str, Any] = field(default_factory=dict)  # only partitions with these settings
-    # Set once some clusters are known to be real: the k at which k-means has its best silhouette.
+    # The k at which k-means has its best silhouette; set once the rows are known to bunch.
     tidiest: int | None = None
 
     def options(self, name: str, values: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -83,7 +83,7 @@ class Search:
         scouts = [one for one in self.runners if one is AGGLOMERATIVE]
         self._try(scouts, request, bar, (0.1, 0.3))
         seen = max((one.clusters for one in self.attempts.values() if one.support > 1), default=2)
-        if any(one.real for one in self.attempts.values()):
+        if comparison.lumpy or any(one.real for one in self.attempts.values()):
             request = replace(request, tidiest=comparison.tidiest)
         others = [one for one in self.runners if one not in scouts]
         counts = range(max(seen - 2, 2), max(seen + 3, USUAL_CLUSTERS) + 1)
@@ -156,8 +156,10 @@ class Search:
         real = [one for one in eligible if one.real]
         if real and not hollow:
             chosen = _pick(real)
-            steady = (chosen.stability or 0) >= STABLE
-            return Verdict.CLEAR if steady else Verdict.WEAK, chosen
+            if (chosen.stability or 0) >= STABLE:
+                return Verdict.CLEAR, chosen
+            if self.options.clusters or chosen.evidence.curved or not comparison.lumpy:
+                return Verdict.WEAK, chosen
         faint = [
             one
             for one in eligible
@@ -175,7 +177,7 @@ class Search:
             return verdict, _pick(faint) if faint else plain
         if not weak:
             return verdict, None
-        if faint:
+        if faint and not (comparison.lumpy and _pick(faint).clusters < comparison.tidiest):
             return verdict, _pick(faint)
         return verdict, self._slices(request, comparison)
 

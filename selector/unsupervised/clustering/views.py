@@ -221,11 +221,12 @@ def _aloof(points: Points, rows: np.ndarray) -> set[str]:
     chi_square = owner.T @ (stacked.T @ stacked) ** 2 @ owner * len(rows)
     freedom = np.maximum(owner.sum(axis=0) - 1, 1)
     chances = stats.chi2.sf(chi_square, np.outer(freedom, freedom)) + np.eye(len(marks))
+    bar = np.sqrt(9 + 2 * np.log(len(columns)))  # among many columns, one dips by luck
     return {
         column.name
         for column, values, chance in zip(columns, amounts, chances.min(axis=1), strict=True)
         if chance > 0.02 / len(marks) ** 2
-        if column.kind is Kind.CATEGORY or not _has_dip(values[~np.isnan(values)])
+        if column.kind is Kind.CATEGORY or not _has_dip(values[~np.isnan(values)], bar)
     }
 
 
@@ -241,7 +242,7 @@ def _marks(values: np.ndarray, bins: int, coded: bool) -> np.ndarray:
     return np.asarray((marks - marks.mean(axis=0)) / np.sqrt(marks.sum(axis=0)))
 
 
-def _has_dip(values: np.ndarray) -> bool:
+def _has_dip(values: np.ndarray, bar: float) -> bool:
     line = np.sort(values)
     if len(np.unique(line)) < 12:
         return False
@@ -249,4 +250,4 @@ def _has_dip(values: np.ndarray) -> bool:
     line = np.sort(line + np.random.default_rng(0).uniform(0, step, len(line)))
     ends = line[len(line) // 100], line[-1 - len(line) // 100]
     borders = np.searchsorted(line, np.linspace(*ends, 9)[1:-1])
-    return any(dips.on_a_line(line[:at], line[at:], line) > 3.4 for at in borders)
+    return any(dips.on_a_line(line[:at], line[at:], line) > bar for at in borders)
