@@ -55,7 +55,9 @@ def make(
             **shared,
         )
     if linear_leaves:
-        shared |= {"linear_tree": True, "linear_lambda": 10.0}
+        shared |= {"linear_tree": True, "linear_lambda": 2.0 if setup.classifying else 0.5}
+    if setup.classifying:
+        shared["max_delta_step"] = 1.5  # or a rare class's first leaves overshoot wildly
     return (library.LGBMClassifier if setup.classifying else library.LGBMRegressor)(
         n_estimators=rounds,
         num_leaves=leaves,

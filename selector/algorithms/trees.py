@@ -214,8 +214,9 @@ BOOSTING = Algorithm(
         {"leaves": 31, "leaf_rows": 20, "column_share": 0.75},
         {"leaves": 31, "leaf_rows": 2, "column_share": 0.75, "random_splits": True},
         {"leaves": 63, "leaf_rows": 5},
-        {"leaves": 4, "linear_leaves": True, "random_splits": True},
-        {"leaves": 12, "linear_leaves": True, "random_splits": True},
+        {"leaves": 4, "column_share": 1.0, "linear_leaves": True, "random_splits": True},
+        {"leaves": 12, "column_share": 0.75, "linear_leaves": True, "random_splits": True},
+        {"leaves": 6, "rate": 0.15, "linear_leaves": True, "random_splits": True},
     ),
     inputs_when={("linear_leaves", True): Inputs.TAMED},
 )

@@ -143,8 +143,12 @@ def _cluster_space(program: Program, found: Clustering) -> None:
             f"points = {jaccard}(points > 0, landmarks) @ axes",
         ]
     if lens.axes is not None:
-        explanation += " Only the main directions are kept: the rest is noise."
-        narrow = program.call(PCA, f"min({lens.axes.shape[1]}, points.shape[1])", random_state=0)
+        if view.whitened:
+            explanation += " Every direction is then stretched to the same spread."
+        else:
+            explanation += " Only the main directions are kept: the rest is noise."
+        count = f"min({lens.axes.shape[1]}, points.shape[1])"
+        narrow = program.call(PCA, count, whiten=view.whitened, random_state=0)
         lines.append(f"points = {narrow}.fit(points[sample]).transform(points)")
     program.step("Place the rows in space", explanation, f"prepare = {prepare}", "\n".join(lines))
 
