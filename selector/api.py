@@ -14,6 +14,7 @@ from selector.result import Recommendation
 from selector.tasks import Effort, Priority, Task, choose
 from selector.workers.job import Control
 from selector.workers.pool import shared_pool
+from selector.workers.threads import one_blas_thread
 
 
 def inspect(
@@ -93,11 +94,12 @@ def run(data: Source, reading: Reading, options: Options, control: Control) -> R
     may_be_baskets = options.target is None and task in (None, Task.BASKETS)
     if options.effort is not Effort.INSTANT and not control.scheduler and not may_be_baskets:
         shared_pool()  # the workers warm up while scikit-learn loads and the file is read
-    if options.target is None:
-        from selector.unsupervised import run as unsupervised
+    with one_blas_thread():
+        if options.target is None:
+            from selector.unsupervised import run as unsupervised
 
-        return unsupervised.recommend(data, reading, options, control)
-    from selector.race import supervised
+            return unsupervised.recommend(data, reading, options, control)
+        from selector.race import supervised
 
-    problem = pose(table.read(data, reading), options.target, options.wishes)
-    return supervised.recommend(problem, options, control, started)
+        problem = pose(table.read(data, reading), options.target, options.wishes)
+        return supervised.recommend(problem, options, control, started)

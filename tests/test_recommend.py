@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import make_moons
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import selector
 from selector import algorithms, samples
@@ -183,3 +184,9 @@ def test_rules_speak_in_the_users_numbers():
     profile = Profile(task=Task.CLASSIFICATION, rows=480_000, classes=2)
     (opinion,) = rules.opinions(algorithms.algorithm("knn"), profile)
     assert opinion.effect == "out" and "all 480,000 of yours" in opinion.reason
+
+
+def test_the_callers_thread_settings_are_left_as_they_were(moons):
+    with threadpool_limits(2, "blas"):
+        selector.recommend(moons, "y", effort="instant")
+        assert {one["num_threads"] for one in threadpool_info() if one["user_api"] == "blas"} == {2}

@@ -18,6 +18,7 @@ from selector import limits
 from selector.workers import memory
 from selector.workers.job import SCHEDULER_VARIABLE
 from selector.workers.pool import close_shared_pool, shared_pool
+from selector.workers.threads import one_blas_thread
 
 TIDY_SECONDS = 5
 KEEP_SECONDS = 60  # for a tab that lost its connection to come back; less than Streamlit's own
@@ -53,7 +54,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     tidying = asyncio.create_task(_tidy())
     _serving.set()
     try:
-        yield
+        with one_blas_thread():
+            yield
     finally:
         tidying.cancel()
         close_shared_pool()
