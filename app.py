@@ -7,7 +7,7 @@ from selector.ui import links, startup
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/query_stats:", layout="wide")
+    st.set_page_config(page_icon=startup.ICON, layout="wide")
     startup.frame()
     pages = [
         st.Page(

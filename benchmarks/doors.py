@@ -21,6 +21,7 @@ from typing import Any
 
 import pandas as pd
 import psutil
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import selector
 from benchmarks import inputs
@@ -35,12 +36,8 @@ UNLABELLED = {
     "anomalies": ("2k", "100k", "wide", "text"),
     "baskets": ("few baskets", "100k baskets"),
 }
-COUNT_RUNS = """window.runs = 0;
-new MutationObserver(changes => changes.forEach(change => {
-  if (change.target.getAttribute('data-test-script-state') === 'notRunning'
-      && change.oldValue === 'running') window.runs += 1;
-})).observe(document, {subtree: true, attributeOldValue: true,
-                       attributeFilter: ['data-test-script-state']});"""
+PATIENCE_SECONDS = 60
+RERUN = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 class Times:
@@ -121,29 +118,42 @@ def big(times: Times, folder: Path) -> None:
         _run("predict", folder / "model", inputs.path("1m"), "-o", folder / "out.csv")
 
 
-def _act(page: Any, action: Callable[[], object]) -> None:
-    page.evaluate("window.runs = 0")
-    action()
-    page.wait_for_function(
-        "window.runs > 0 && document.querySelector('[data-test-script-state=notRunning]')"
-    )
-    if page.get_by_test_id("stException").count():
-        raise RuntimeError(page.get_by_test_id("stException").inner_text())
+class Browser:
+    """A page, and a count of the script runs that it has seen finish."""
+
+    def __init__(self, page: Any) -> None:
+        self.page, self.runs = page, 0
+        page.on("websocket", lambda socket: socket.on("framereceived", self._note))
+
+    def _note(self, frame: bytes) -> None:
+        message = ForwardMsg.FromString(frame)
+        self.runs += message.HasField("script_finished") and message.script_finished != RERUN
+
+    def act(self, action: Callable[[], object]) -> None:
+        before, deadline = self.runs, time.monotonic() + PATIENCE_SECONDS
+        action()
+        while self.runs == before:
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"no script finished at {self.page.url}")
+            self.page.wait_for_timeout(10)
+        self.page.locator("[data-test-script-state=notRunning]").wait_for()
+        if self.page.get_by_test_id("stException").count():
+            raise RuntimeError(self.page.get_by_test_id("stException").inner_text())
 
 
-def _walk(times: Times, page: Any, address: str, shape: str) -> None:
+def _walk(times: Times, browser: Browser, address: str, shape: str) -> None:
+    page = browser.page
+
     def timed(feature: str, action: Callable[[], object]) -> None:
         with times.of(feature, shape):
-            _act(page, action)
+            browser.act(action)
 
     def link(title: str) -> Callable[[], object]:
         return page.get_by_test_id("stTopNavLink").filter(has_text=title).last.click
 
     upload = partial(page.locator("input[type=file]").last.set_input_files, inputs.path(shape))
     timed("first page", partial(page.goto, address))
-    with times.of("upload, to the instant answer", shape):
-        upload()
-        page.locator(".st-key-forecast").wait_for()
+    timed("upload, to the instant answer", upload)
     timed("Recommend", page.get_by_role("button", name="Recommend").click)
     timed("Compare two", page.get_by_role("tab", name="Compare two").click)
     timed("Data", link("Data"))
@@ -151,38 +161,36 @@ def _walk(times: Times, page: Any, address: str, shape: str) -> None:
     for question in page.get_by_role("tab").all()[1:]:
         timed(question.inner_text(), question.click)
     timed("Predict", link("Predict"))
-    with times.of("upload rows to predict", shape):
-        upload()
-        page.get_by_test_id("stDownloadButton").first.wait_for()
+    timed("upload rows to predict", upload)
     timed("Take away", link("Take away"))
     with times.of("download the report", shape), page.expect_download():
         page.get_by_role("button", name="Download report").click()
 
 
 @contextlib.contextmanager
-def _browsing() -> Iterator[tuple[Any, str]]:
+def _browsing() -> Iterator[tuple[Browser, str]]:
     with server() as (address, _), tab() as page:
-        page.set_default_timeout(240_000)
-        page.add_init_script(COUNT_RUNS)
-        _act(page, partial(page.goto, f"{address}/?sample=wine"))  # loads the browser's scripts
-        yield page, address
+        browser = Browser(page)
+        browser.act(partial(page.goto, f"{address}/?sample=wine"))  # loads the browser's scripts
+        yield browser, address
 
 
 def pages(times: Times, folder: Path) -> None:
-    with _browsing() as (page, address):
+    with _browsing() as (browser, address):
         for shape in (*SHAPES, "1m"):
-            _walk(times, page, address, shape)
+            _walk(times, browser, address, shape)
 
 
 def labs(times: Times, folder: Path) -> None:
-    with _browsing() as (page, address):
+    with _browsing() as (browser, address):
+        page = browser.page
         for lab in ("learn", "guide", "encyclopedia", *TOPICS):
             for visit in ("first visitor", "later visitors"):
                 with times.of(lab, visit):
-                    _act(page, partial(page.goto, f"{address}/{lab}"))
+                    browser.act(partial(page.goto, f"{address}/{lab}"))
             if (attempt := page.get_by_role("button", name="Show me")).count():
                 with times.of(lab, "a control"):
-                    _act(page, attempt.click)
+                    browser.act(attempt.click)
 
 
 DOORS = {door.__name__: door for door in (python, command, big, pages, labs)}
@@ -194,10 +202,12 @@ def main() -> None:
     warnings.simplefilter("ignore", UserWarning)
     for name in parser.parse_args().doors or DOORS:
         times = Times()
-        with tempfile.TemporaryDirectory() as folder:
-            DOORS[name](times, Path(folder))
-        table = pd.DataFrame(times.seconds).T
-        print(f"\n{name}", table.round(2).to_string(na_rep=""), sep="\n", flush=True)
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                DOORS[name](times, Path(folder))
+        finally:
+            table = pd.DataFrame(times.seconds).T
+            print(f"\n{name}", table.round(2).to_string(na_rep=""), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def test_from_upload_to_verdict_with_the_users_text_kept_as_text(address, sample
         page.get_by_role("button", name="Recommend").click()
         page.locator(".st-key-verdict .js-plotly-plot").wait_for()
         expect(page.locator(".st-key-verdict")).to_contain_text("Expected accuracy")
-        assert all(url.startswith((address, "data:", "blob:")) for url in requested)
+        assert [url for url in requested if not url.startswith((address, "data:", "blob:"))] == []
 
 
 def test_a_link_to_a_sample_gives_its_verdict(address):

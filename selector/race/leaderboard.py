@@ -9,6 +9,7 @@ from selector.advice.belief import Belief
 from selector.advice.rules import Effect
 from selector.race import statistics
 from selector.race.scoring import Entry
+from selector.race.statistics import Comparison
 from selector.race.track import Track
 from selector.race.verdict import Judgement, is_clear
 from selector.result import Standing, Status
@@ -63,11 +64,7 @@ def _measured(entry: Entry, judgement: Judgement, track: Track) -> Standing:
     elif entry.algorithm.traits.is_baseline:
         fate = "The score to beat."
     elif not entry.complete:
-        fate = f"Dropped after one fold{' of a sample' if entry.sampled else ''}, " + (
-            "clearly behind."
-            if is_clear(against)
-            else "as that and its record gave it little chance."
-        )
+        fate = _why_dropped(entry, against)
     elif entry.skill.value <= 0:
         fate = "No better than a constant guess."
     elif is_clear(against):
@@ -89,6 +86,17 @@ def _measured(entry: Entry, judgement: Judgement, track: Track) -> Standing:
         entry.fit_seconds,
         entry.predict_seconds,
     )
+
+
+def _why_dropped(entry: Entry, against: Comparison) -> str:
+    where = f"after one fold{' of a sample' if entry.sampled else ''}"
+    if against.lead < 0:
+        return (
+            f"Stopped {where}, where it was ahead; one fold proves little, and the rest would not "
+            "fit a quick race. You can ask for it (--algorithm)."
+        )
+    why = "clearly behind" if is_clear(against) else "as that and its record gave it little chance"
+    return f"Dropped {where}, {why}."
 
 
 def of_belief(advice: Advice, belief: Belief) -> tuple[Standing, ...]:

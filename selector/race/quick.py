@@ -168,6 +168,6 @@ def _not_behind(track: Track, final: list[int], costs: np.ndarray, budget: float
         place
         for place, one in enumerate(track.advice.field)
         if (entry := track.entries.get(one)) and not entry.complete and place not in final
-        if costs[place] < budget / 2
+        if costs[place] < 1.5 * budget
         and statistics.compare(entry, leader, track.scorer.course).lead > 0
     ]

@@ -11,10 +11,10 @@ from selector.race.statistics import Comparison, Interval
 from selector.race.track import Track
 
 SURE = 0.95
-SIGNAL_ERRORS, RANKING_ERRORS = 2.2, 3.5
+SIGNAL_ERRORS, RANKING_ERRORS = 2.4, 3.6
 FEWEST_ROWS, FEWEST_RARE = 20, 5
 TOO_ROUGH = 0.27  # of skill: with a wider margin of error, a useful pattern could be hiding
-SIMPLICITY_PRICE = 0.002  # the skill that may be given up for a simpler model
+SIMPLICITY_PRICE = 0.004  # the skill that may be given up for a simpler model
 RECORD_PRICE = 0.02  # how far past performance may overrule a lead that is within the noise
 BLEND_PRICE, BLEND_CHANCE = 0.0005, 0.55  # a blend must be this likely to gain this much
 

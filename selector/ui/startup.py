@@ -29,6 +29,10 @@ STYLE = """<style>
 h1 { font-size: 2.1rem !important; }
 h3 { font-size: 1.45rem !important; }
 </style>"""
+# The browser would fetch a Material icon for the tab from Google.
+ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
+<path d="M3 30V18h7v12zM22 30V12h7v18z" fill="#2B8FD0"/>
+<path d="M12.5 30V3h7v27z" fill="#E69F00"/></svg>"""
 LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 118 32">
 <text x="0" y="24" font-family="sans-serif" font-size="25" font-weight="700"
 fill="#2B8FD0">which<tspan fill="#E69F00">ml</tspan></text></svg>"""

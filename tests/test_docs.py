@@ -1,0 +1,46 @@
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The others install, serve or benchmark, and have tests of their own or take minutes.
+RUNNABLE = re.compile(r"(whichml (inspect|recommend|predict)|python \w+\.py)(?!.*--scheduler)")
+
+
+def examples(page):
+    for language, block in re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text(), re.M | re.S):
+        if language == "python":
+            yield block
+        else:
+            lines = filter(RUNNABLE.match, block.splitlines())
+            yield from (shlex.split(line, comments=True) for line in lines)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p))], ids=lambda p: p.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "datasets", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in examples(page):
+        if isinstance(example, str):
+            exec(example, names)
+            continue
+        program = ["-m", "selector"] if example[0] == "whichml" else []
+        ran = subprocess.run([sys.executable, *program, *example[1:]], capture_output=True)
+        assert ran.returncode == 0, (example, ran.stderr)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
