@@ -103,6 +103,16 @@ def test_subjects_are_found_by_the_data_and_kept_whole(random, name, label):
     assert found["verdict"] in ("no_signal", "too_little_data")
 
 
+def test_visits_in_time_order_are_split_by_patient_if_the_class_never_changes(random):
+    who = random.permutation(np.repeat(np.arange(80), 6))
+    frame = pd.DataFrame({"patient": who, "visit": pd.date_range("2020-01-01", periods=480)})
+    frame["weight"] = random.normal(size=80)[who] + random.normal(0, 0.1, 480)
+    assert flagged(frame.assign(ill=who % 2), "ill", "groups") == [["patient"]]
+    assert flagged(frame.assign(ill=random.integers(2, size=480)), "ill", "time_order") == [
+        ["visit"]
+    ]
+
+
 @pytest.mark.parametrize("name", ["town", "region_id"])
 def test_an_ordinary_category_is_no_group(random, name):
     town = random.integers(40, size=2000)

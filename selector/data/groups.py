@@ -26,6 +26,12 @@ def find(values: Values, y: np.ndarray, classifying: bool) -> str | None:
     return max(evidence, key=evidence.__getitem__, default=None)
 
 
+def keeps_its_class(subjects: np.ndarray, y: np.ndarray) -> bool:
+    codes = pd.factorize(subjects, use_na_sentinel=False)[0]
+    commonest = 1.0 * (y == np.bincount(y).argmax())
+    return bool(_likeness(standardised(commonest[None]), codes)[0][0] > 0.9)
+
+
 def _name_hint(name: str) -> int:
     """2 for 'patient' or 'customer_no', 1 for any other id, and 0 for 'customer_age'."""
     parts = [part.removesuffix("id") or part for part in words.name_words(name)]
@@ -60,9 +66,8 @@ def _evidence(name: str, values: Values, y: np.ndarray, classifying: bool) -> fl
     if classifying and len(levels) <= y.max() + 1:  # the classes under other names, perhaps
         return 0
     sizes = np.bincount(codes[codes >= 0])
-    if sizes[sizes > 1].sum() < (0.2 if hint else 0.6) * len(codes) or sizes.max() > 0.4 * len(
-        codes
-    ):
+    repeated = sizes[sizes > 1].sum() / len(codes)
+    if repeated < (0.2 if hint else 0.6) or sizes.max() > 0.4 * len(codes):
         return 0
     in_runs = np.count_nonzero(np.diff(codes)) < 1.2 * len(levels)
     even = sizes.std() < 0.6 * sizes.mean()

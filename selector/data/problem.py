@@ -181,13 +181,8 @@ def _validation(
     scheme, column = wishes.split, wishes.split_by and table.column(wishes.split_by).name
     if column and scheme is None:
         scheme = Scheme.TEMPORAL if table.columns[column].kind is Kind.DATE else Scheme.GROUPED
-    if not column and scheme is not Scheme.GROUPED and (column := order.find(values, y)):
-        scheme = Scheme.TEMPORAL
-    if not column and scheme is not Scheme.TEMPORAL:
-        first = slice(None) if units is None else np.unique(units, return_index=True)[1]
-        distinct = {name: cells[first] for name, cells in values.items()}
-        column = groups.find(distinct, y[first], goal.classifying)
-        scheme = Scheme.GROUPED if column else scheme
+    if not column:
+        scheme, column = _found_split(values, y, goal, units, scheme)
     if scheme is None:
         return Validation(plain, units=units), findings
     if not column:
@@ -220,6 +215,21 @@ def _validation(
     )
     finding = Finding("groups", (column,), message, sets_aside=spare, serious=True)
     return Validation(scheme, column, units=members), [*findings, finding]
+
+
+def _found_split(
+    values: Values, y: np.ndarray, goal: Target, units: np.ndarray | None, wanted: Scheme | None
+) -> tuple[Scheme | None, str | None]:
+    clock = None if wanted is Scheme.GROUPED else order.find(values, y)
+    if wanted is Scheme.TEMPORAL or (clock and not goal.classifying):
+        return Scheme.TEMPORAL, clock
+    first = slice(None) if units is None else np.unique(units, return_index=True)[1]
+    distinct = {name: cells[first] for name, cells in values.items() if name != clock}
+    subject = groups.find(distinct, y[first], goal.classifying)
+    # A class that a subject never changes can be recalled from the past, so time is no test of it.
+    if clock and not (subject and groups.keeps_its_class(values[subject], y)):
+        return Scheme.TEMPORAL, clock
+    return Scheme.GROUPED if subject else wanted, subject
 
 
 def size_findings(rows: int, columns: int) -> list[Finding]:
