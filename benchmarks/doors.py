@@ -102,6 +102,8 @@ def command(times: Times, folder: Path) -> None:
         file = inputs.path(shape)
         with times.of("inspect", shape):
             _run("inspect", file)
+        with times.of("recommend", shape):
+            _run("recommend", file, "--target", TARGET)
         with times.of("recommend --save", shape):
             _run("recommend", file, "--target", TARGET, "--save", folder / "model")
         with times.of("predict", shape):
@@ -188,7 +190,10 @@ def labs(times: Times, folder: Path) -> None:
             for visit in ("first visitor", "later visitors"):
                 with times.of(lab, visit):
                     browser.act(partial(page.goto, f"{address}/{lab}"))
-            if (attempt := page.get_by_role("button", name="Show me")).count():
+            if lab in TOPICS:
+                attempt = page.get_by_role("button", name="Show me")
+                attempt.hover()
+                page.wait_for_timeout(700)  # the first chart is still being drawn
                 with times.of(lab, "a control"):
                     browser.act(attempt.click)
 

@@ -92,6 +92,14 @@ def test_rows_that_merely_coincide_are_not_grouped(random):
     assert not flagged(frame, "y", "duplicates") and found["expected"]["score"] > 0.85
 
 
+def test_rows_that_coincide_because_columns_go_together_do_no_damage(random):
+    kind = random.integers(60, size=3000)
+    frame = pd.DataFrame(random.integers(6, size=(60, 6))[kind]).add_prefix("answer_")
+    frame["y"] = random.random(3000) < random.uniform(0.1, 0.9, 60)[kind]
+    assert not flagged(frame, "y", "duplicates")
+    assert selector.recommend(frame, "y", algorithm="random_forest").chosen.score > 0.7
+
+
 @pytest.mark.parametrize("name", ["patient_id", "q"])
 @pytest.mark.parametrize("label", [str, int])
 def test_subjects_are_found_by_the_data_and_kept_whole(random, name, label):

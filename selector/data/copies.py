@@ -22,6 +22,14 @@ def _fingerprints(columns: list[np.ndarray], start: np.ndarray) -> np.ndarray:
     return prints
 
 
+def _merely_alike(alike: np.ndarray, is_first: np.ndarray, unlikely: np.ndarray) -> bool:
+    """Columns that go together also repeat rows, but then equal inputs often differ in target."""
+    sizes, targets = np.bincount(alike[unlikely]), np.bincount(alike[unlikely & is_first])
+    repeated = sizes[sizes > 1]
+    mixed = sizes[targets > 1].sum() / repeated.sum()
+    return bool(mixed > (0.1 if repeated.mean() > 5 else 1 / 3))
+
+
 def find(values: Values, y: np.ndarray) -> tuple[np.ndarray | None, list[Finding]]:
     """A code for each row, shared only with its copies; None if there are none."""
     inputs = _fingerprints(list(values.values()), np.ones(len(y), np.uint64))
@@ -41,9 +49,8 @@ def find(values: Values, y: np.ndarray) -> tuple[np.ndarray | None, list[Finding
     crowded = repeats[plausible].sum() > 2 * expected[plausible].sum() + 20
     unlikely = (plausible if crowded else expected < CHANCE)[codes]
     copies = int((unlikely & ~is_first).sum())
-    # Columns that go together also repeat rows, but then the target often differs.
-    lookalikes = int(pd.Series(inputs[unlikely]).duplicated().sum())
-    if copies <= 0.75 * lookalikes or copies < 0.1 * (len(y) - len(distinct)):
+    alike = pd.factorize(inputs)[0]
+    if copies < 0.1 * (len(y) - len(distinct)) or _merely_alike(alike, is_first, unlikely):
         message = (
             f"{words.count(len(y) - len(distinct), 'row')} match another row, as is natural when "
             "columns have few values. They count as separate cases."
@@ -54,5 +61,6 @@ def find(values: Values, y: np.ndarray) -> tuple[np.ndarray | None, list[Finding
         "copies stay on one side of every split, so no model is tested on a row that it learnt. "
         "If they are separate cases, split at random (--split random)."
     )
-    units = pd.factorize(np.where(unlikely, codes, len(y) + np.arange(len(y))))[0]
+    # By inputs alone: a model that learnt the same inputs with another target would be misled.
+    units = pd.factorize(np.where(unlikely, alike, len(y) + np.arange(len(y))))[0]
     return units, [Finding("duplicates", (), message, serious=copies > 0.05 * len(y))]

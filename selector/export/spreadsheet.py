@@ -2,19 +2,19 @@
 
 import pandas as pd
 
+RISKY_START = r"\s*[-+=@\t\r]"
 # A leading sign is a formula only when more than a figure follows it.
-FORMULA = r"^[\t\r]|^\s*[=@]|^\s*[-+](?![\d\s.,$€£%]*(?:[eE][-+]?\d+)?$)"
+SIGNED_FIGURE = " *[-+][\\d\\s\u00a0\u202f.,$€£%]*(?:[eE][-+]?\\d+)?"
 
 
 def _defused(cells: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(cells) or pd.api.types.is_datetime64_any_dtype(cells):
         return cells
     texts = cells.astype("str")
-    signed = texts.str.match(r"\s*[-+=@\t\r]", na=False)
-    if not signed.any():
-        return texts
-    live = texts[signed].astype(object).str.contains(FORMULA).reindex(texts.index, fill_value=False)
-    return texts.mask(live, "'" + texts)
+    risky = texts.str.match(RISKY_START, na=False).to_numpy()
+    if risky.any():
+        risky = risky & ~texts.str.fullmatch(SIGNED_FIGURE, na=False).to_numpy()
+    return texts.mask(risky, "'" + texts) if risky.any() else texts
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

@@ -95,7 +95,8 @@ def copies(inputs: pd.DataFrame, y: np.ndarray, most: float) -> np.ndarray:
         [cells.map(cells.value_counts(dropna=False)) for _, cells in distinct.items()]
     )
     by_chance = len(distinct) * np.prod((counts - 0.97) / len(distinct), axis=0)  # by other rows
-    return pd.factorize(np.where(by_chance[equal] < most, equal, -1 - np.arange(len(y))))[0]
+    alike = inputs.groupby([*inputs], dropna=False, sort=False).ngroup()
+    return pd.factorize(np.where(by_chance[equal] < most, alike, -1 - np.arange(len(y))))[0]
 
 
 def dealt(
