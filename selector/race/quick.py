@@ -159,7 +159,7 @@ def _too_good_to_skip(
 
 
 def _not_behind(track: Track, final: list[int], costs: np.ndarray, budget: float) -> list[int]:
-    """Outsiders that led on their one fold must not be dropped, however unlikely their lead."""
+    """Outsiders that led on their one fold are run to the end, if the budget can bear it."""
     complete = [entry for entry in track.entries.values() if entry.complete]
     if not complete:
         return []
@@ -168,6 +168,6 @@ def _not_behind(track: Track, final: list[int], costs: np.ndarray, budget: float
         place
         for place, one in enumerate(track.advice.field)
         if (entry := track.entries.get(one)) and not entry.complete and place not in final
-        if costs[place] < 1.5 * budget
+        if costs[place] < 0.75 * budget
         and statistics.compare(entry, leader, track.scorer.course).lead > 0
     ]
