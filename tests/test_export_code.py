@@ -123,7 +123,7 @@ def messy(frame):
 
 
 def as_messy_csv(frame, path):
-    body = messy(frame).to_csv(sep=";", index=False, lineterminator=";\r\n")
+    body = messy(frame).to_csv(sep=";", index=False, lineterminator="\n").replace("\n", ";\r\n")
     path.write_bytes(f"Rents, 2024\r\n\r\n{body};;;;;;\r\nTotal;;;;;999;\r\n".encode("cp1252"))
 
 

@@ -45,14 +45,14 @@ def test_every_lab_opens_by_its_bare_link_on_a_fresh_server(address, page):
 def test_a_link_restores_the_settings_and_they_stay_out_of_the_next_lab(address, page):
     page.goto(f"{address}/knn")
     page.get_by_role("tab", name="Odd points").click()
-    expect(page.locator(".st-key-readings")).to_contain_text("6 of 6")
+    expect(page.locator(".st-key-readings", has_text="6 of 6")).to_be_visible()
     page.get_by_role("button", name="Show me").click()
     expect(page).to_have_url(re.compile("k=1"))
     page.goto(page.url)
-    expect(page.locator(".st-key-readings")).to_contain_text("3 of 6")
+    expect(page.locator(".st-key-readings", has_text="3 of 6")).to_be_visible()
     page.get_by_text("All labs").click()
     page.get_by_role("link", name="k-means").click()
-    expect(page.locator(".st-key-readings")).to_contain_text("Rounds")
+    expect(page.locator(".st-key-readings", has_text="Rounds")).to_be_visible()
     assert page.url == f"{address}/k-means"
 
 

@@ -178,7 +178,8 @@ def _validation(
     if wishes.split in (Scheme.RANDOM, Scheme.STRATIFIED):
         return Validation(plain), []
     units, findings = copies.find(values, y)
-    scheme, column = wishes.split, wishes.split_by and table.column(wishes.split_by).name
+    scheme: Scheme | None = wishes.split
+    column = wishes.split_by and table.column(wishes.split_by).name
     if column and scheme is None:
         scheme = Scheme.TEMPORAL if table.columns[column].kind is Kind.DATE else Scheme.GROUPED
     if not column:
