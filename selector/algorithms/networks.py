@@ -16,8 +16,8 @@ from selector.algorithms.declaration import (
     Setup,
     Traits,
 )
+from selector.algorithms.kernels import on_scaled_target
 from selector.algorithms.pocket import PocketPerceptron
-from selector.algorithms.svm import on_scaled_target
 
 FAMILY = "Neural networks"
 PASSES = Knob("Passes over the rows", 20, (1, 5, 20, 100))

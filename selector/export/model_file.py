@@ -53,6 +53,8 @@ TRUSTED = [
     "lightgbm.sklearn.LGBMClassifier",
     "lightgbm.sklearn.LGBMRegressor",
     "selector.algorithms.aode.AODE",
+    "selector.algorithms.gaussian.GaussianClassifier",
+    "selector.algorithms.gaussian.GaussianRegressor",
     "selector.algorithms.pocket.PocketPerceptron",
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
     "sklearn.metrics._dist_metrics.EuclideanDistance64",

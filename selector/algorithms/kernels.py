@@ -1,4 +1,4 @@
-"""Support vector machines."""
+"""Support vector machines, and the Gaussian process."""
 
 from typing import Any
 
@@ -7,8 +7,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 
 from selector.algorithms.declaration import SUPERVISED, Algorithm, Inputs, Knob, Setup, Traits
+from selector.algorithms.gaussian import GaussianClassifier, GaussianRegressor
 
-FAMILY = "Support vector machines"
+FAMILY = "Margins and kernels"
 FREEDOM = (0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 
 
@@ -84,5 +85,45 @@ KERNEL = Algorithm(
         {"freedom": 3, "sharpness": 0.3},
         {"freedom": 10, "inputs": Inputs.SCALED},
         {"freedom": 30, "sharpness": 0.1, "inputs": Inputs.SCALED},
+    ),
+)
+
+
+def _process(setup: Setup, **settings: Any) -> Any:
+    process = GaussianClassifier if setup.classifying else GaussianRegressor
+    return process(random_state=setup.seed, **settings)
+
+
+PROCESS = Algorithm(
+    id="gaussian_process",
+    name="a Gaussian process",
+    family=FAMILY,
+    tasks=SUPERVISED,
+    lab="svm",
+    idea="Assumes that similar rows have similar outcomes, and learns which columns make rows "
+    "similar, and how much is noise.",
+    strengths="Often the best on hundreds of rows; tunes itself, and many classes cost little more "
+    "than two.",
+    limits="Hard to read, smooths over sudden steps, and keeps some of the training rows.",
+    cost="Fast up to some thousands of rows; predicting compares each row with hundreds.",
+    uses="Experiments, engineering measurements and any table whose rows are costly.",
+    traits=Traits(
+        inputs=Inputs.TAMED,
+        complexity=5,
+        predicts_slowly=True,
+        most_rows=100_000,
+        most_width=2_000,
+    ),
+    make=_process,
+    knobs={
+        "steps": Knob("Steps of self-tuning", 8, (2, 5, 8, 14, 24, 40)),
+        "focus": Knob("Freedom to favour some columns", 0.6, (0.1, 0.3, 0.6, 1.0, 2.0)),
+        "smoothing": Knob("Smoothing", 1.0, (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)),
+        "landmarks": Knob("Landmark rows", 500, (100, 200, 500, 1_000, 2_000)),
+    },
+    variants=(
+        {"steps": 5, "focus": 0.3, "smoothing": 3.0, "landmarks": 200},
+        {"steps": 5, "smoothing": 0.3},
+        {"steps": 24, "focus": 1.0, "landmarks": 1_000},
     ),
 )
