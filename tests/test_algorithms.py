@@ -15,6 +15,7 @@ from selector.advice.history import history
 from selector.algorithms import boosters
 from selector.algorithms.aode import AODE
 from selector.algorithms.declaration import Setup
+from selector.algorithms.gaussian import GaussianClassifier, GaussianRegressor
 from selector.algorithms.pocket import PocketPerceptron
 from selector.models.candidate import portfolio
 from selector.tasks import Task
@@ -22,7 +23,14 @@ from selector.tasks import Task
 SUPERVISED = [Task.CLASSIFICATION, Task.REGRESSION]
 
 
-@parametrize_with_checks([AODE(), PocketPerceptron(random_state=0)])
+@parametrize_with_checks(
+    [
+        AODE(),
+        PocketPerceptron(random_state=0),
+        GaussianClassifier(random_state=0),
+        GaussianRegressor(random_state=0),
+    ]
+)
 def test_our_estimators_follow_scikit_learn(estimator, check):
     check(estimator)
 
