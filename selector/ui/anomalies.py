@@ -5,7 +5,7 @@ import streamlit as st
 from selector.charts import anomalies as charts
 from selector.export import spreadsheet
 from selector.ui import findings, links, overrule, show
-from selector.ui.verdict import leaderboard
+from selector.ui.verdict import workings
 from selector.ui.workspace import Workspace
 from selector.unsupervised.anomalies import Anomalies
 from selector.unsupervised.anomalies.result import SCORE
@@ -39,24 +39,13 @@ def draw(workspace: Workspace, found: Anomalies) -> None:
 
 @st.fragment
 def _detail(found: Anomalies) -> None:
-    titles = ["The oddest rows", "Scores and causes", "All algorithms", "All reasons"]
-    oddest, scores, table, reasons = st.tabs(titles, key="anomaly-detail", on_change="rerun")
-    if oddest.open:
-        with oddest:
-            _oddest(found)
-    if scores.open:
-        for column, picture in zip(
-            scores.columns(2), (charts.spread, charts.culprits), strict=True
-        ):
-            with column:
-                show.chart(*picture(found))
-    if table.open:
-        with table:
-            leaderboard(found, "Past AUC")
-            st.caption(SCORE)
-    if reasons.open:
-        with reasons:
-            show.bullets(found.reasons)
+    views = {
+        "The oddest rows": lambda: _oddest(found),
+        "Scores and causes": lambda: show.side_by_side(
+            charts.spread(found), charts.culprits(found)
+        ),
+    }
+    show.tabs("anomaly-detail", views | workings(found, "Past AUC", SCORE))
 
 
 def _oddest(found: Anomalies) -> None:

@@ -95,25 +95,12 @@ def _badge(found: Associations) -> str:
 
 @st.fragment
 def _detail(found: Associations) -> None:
-    titles = ["Rules", "What next?", "Common items", "All algorithms", "All reasons"]
-    rules, following, items, table, reasons = st.tabs(
-        titles, key="baskets-detail", on_change="rerun"
-    )
-    if rules.open:
-        with rules:
-            _rules(found)
-    if following.open:
-        with following:
-            _what_next(found)
-    if items.open:
-        with items:
-            show.chart(*charts.common_items(found))
-    if table.open:
-        with table:
-            verdict.leaderboard(found, "Score")
-    if reasons.open:
-        with reasons:
-            show.bullets(found.reasons)
+    views = {
+        "Rules": lambda: _rules(found),
+        "What next?": lambda: _what_next(found),
+        "Common items": lambda: show.chart(*charts.common_items(found)),
+    }
+    show.tabs("baskets-detail", views | verdict.workings(found, "Score"))
 
 
 def _rules(found: Associations) -> None:

@@ -12,7 +12,7 @@ from selector.data.recipe import Kind, Reading
 from selector.export import spreadsheet
 from selector.tasks import Task
 from selector.ui import findings, links, overrule, show
-from selector.ui.verdict import leaderboard
+from selector.ui.verdict import workings
 from selector.ui.workspace import Workspace
 from selector.unsupervised.clustering import Clustering, wording
 from selector.unsupervised.clustering.portraits import name_of
@@ -89,29 +89,12 @@ def carry_on(workspace: Workspace, found: Clustering, task: Task | None) -> None
 
 @st.fragment
 def _detail(found: Clustering) -> None:
-    titles = ["The clusters", "How many?", "Dendrogram", "All algorithms", "All reasons"]
-    described, count, tree, table, reasons = st.tabs(
-        titles, key="cluster-detail", on_change="rerun"
-    )
-    if described.open:
-        with described:
-            _portraits(found)
-    if count.open:
-        for column, picture in zip(
-            count.columns(2), (charts.elbow, charts.silhouettes), strict=True
-        ):
-            with column:
-                show.chart(*picture(found))
-    if tree.open:
-        with tree:
-            show.chart(*charts.dendrogram(found))
-    if table.open:
-        with table:
-            leaderboard(found, "Support")
-            st.caption(wording.SCORE)
-    if reasons.open:
-        with reasons:
-            show.bullets(found.reasons)
+    views = {
+        "The clusters": lambda: _portraits(found),
+        "How many?": lambda: show.side_by_side(charts.elbow(found), charts.silhouettes(found)),
+        "Dendrogram": lambda: show.chart(*charts.dendrogram(found)),
+    }
+    show.tabs("cluster-detail", views | workings(found, "Support", wording.SCORE))
 
 
 def _portraits(found: Clustering) -> None:

@@ -59,37 +59,41 @@ def _colour(found: Reduction) -> str | None:
 
 @st.fragment
 def _detail(found: Reduction) -> None:
-    titles = ["Map", "In 3-D", "Loadings", "Compare methods", "All algorithms", "All reasons"]
-    flat, solid, loadings, methods, table, reasons = st.tabs(
-        titles, key="reduction-detail", on_change="rerun"
-    )
-    if flat.open:
-        with flat:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                colour = _colour(found)
-                arrows = st.toggle("Show the columns as arrows (a biplot)", value=True)
-            show.chart(*(charts.biplot if arrows else charts.flat)(found, colour))
-    if solid.open:
-        with solid:
-            if found.straight.shape[1] < 3:
-                st.info("There are only two components, and the map shows both.")
-            else:
-                show.chart(*charts.solid(found, _colour(found)))
-    if loadings.open:
-        with loadings:
-            show.bullets(found.meanings(8))
-            show.chart(*charts.loadings(found))
-    if methods.open and found.trials:
-        with methods:
-            colour = _colour(found)
-            for column, name in zip(st.columns(len(found.trials)), found.trials, strict=True):
-                with column:
-                    st.markdown(f"**{algorithms.algorithm(name).label}**")
-                    show.chart(charts.method_map(found, name, colour), key=f"map-{name}")
-            show.chart(*charts.preserved(found))
-    if table.open:
-        with table:
-            verdict.leaderboard(found, "Neighbours kept")
-    if reasons.open:
-        with reasons:
-            show.bullets(found.reasons)
+    views = {
+        "Map": lambda: _map(found),
+        "In 3-D": lambda: _solid(found),
+        "Loadings": lambda: _loadings(found),
+        "Compare methods": lambda: _methods(found),
+    }
+    show.tabs("reduction-detail", views | verdict.workings(found, "Neighbours kept"))
+
+
+def _map(found: Reduction) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        colour = _colour(found)
+        arrows = st.toggle("Show the columns as arrows (a biplot)", value=True)
+    show.chart(*(charts.biplot if arrows else charts.flat)(found, colour))
+
+
+def _solid(found: Reduction) -> None:
+    if found.straight.shape[1] < 3:
+        st.info("There are only two components, and the map shows both.")
+    else:
+        show.chart(*charts.solid(found, _colour(found)))
+
+
+def _loadings(found: Reduction) -> None:
+    show.bullets(found.meanings(8))
+    show.chart(*charts.loadings(found))
+
+
+def _methods(found: Reduction) -> None:
+    if not found.trials:
+        st.info("No other method was tried, so there is nothing to compare.")
+        return
+    colour = _colour(found)
+    for column, name in zip(st.columns(len(found.trials)), found.trials, strict=True):
+        with column:
+            st.markdown(f"**{algorithms.algorithm(name).label}**")
+            show.chart(charts.method_map(found, name, colour), key=f"map-{name}")
+    show.chart(*charts.preserved(found))

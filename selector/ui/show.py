@@ -1,10 +1,12 @@
 """Puts text and charts on the page. The user's text must pass through `plain`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import plotly.graph_objects as go
 import streamlit as st
+
+from selector.errors import InputError
 
 CHART_CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
 
@@ -33,3 +35,21 @@ def chart(figure: go.Figure, reading: str | None = None, key: str | None = None)
     st.plotly_chart(figure, config=CHART_CONFIG, key=key)
     if reading:
         st.caption(plain(reading))
+
+
+def side_by_side(*pictures: tuple[go.Figure, str]) -> None:
+    for column, picture in zip(st.columns(len(pictures)), pictures, strict=True):
+        with column:
+            chart(*picture)
+
+
+def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
+    """Only the open tab is worked out."""
+    opened = st.tabs(list(views), key=key, on_change="rerun")
+    for tab, view in zip(opened, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                try:
+                    view()
+                except InputError as problem:
+                    error(problem)

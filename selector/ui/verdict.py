@@ -1,5 +1,7 @@
 """The result of a race."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
@@ -70,28 +72,33 @@ def _figures(found: Supervised, judgement: Judgement) -> None:
 
 @st.fragment
 def _detail(found: Supervised, judgement: Judgement) -> None:
-    titles = ["Predictions", "All algorithms", "Score and time", "Compare two", "All reasons"]
-    truth, table, timing, pair, reasons = st.tabs(titles, key="detail", on_change="rerun")
-    if truth.open:
-        with truth:
-            show.chart(*predictions.against_truth(judgement.chosen.answers, found.problem.target))
-    if table.open:
-        with table:
-            leaderboard(found, words.capitalised(found.scorer.metric.name))
-    if timing.open:
-        for column, predicting in zip(timing.columns(2), (False, True), strict=True):
-            with column:
-                show.chart(charts.score_against_time(found, predicting=predicting))
-        timing.caption("Further left is faster. Point at a dot for its name.")
-    if pair.open:
-        with pair:
-            _compare(found, judgement)
-    if reasons.open:
-        with reasons:
-            show.bullets(found.reasons)
+    answers, target = judgement.chosen.answers, found.problem.target
+    views = {
+        "Predictions": lambda: show.chart(*predictions.against_truth(answers, target)),
+        "Score and time": lambda: _timing(found),
+        "Compare two": lambda: _compare(found, judgement),
+    }
+    show.tabs("detail", views | workings(found, words.capitalised(found.scorer.metric.name)))
 
 
-def leaderboard(found: Recommendation, score_title: str) -> None:
+def _timing(found: Supervised) -> None:
+    for column, predicting in zip(st.columns(2), (False, True), strict=True):
+        with column:
+            show.chart(charts.score_against_time(found, predicting=predicting))
+    st.caption("Further left is faster. Point at a dot for its name.")
+
+
+def workings(
+    found: Recommendation, score_title: str, meaning: str = ""
+) -> dict[str, Callable[[], None]]:
+    """The last two tabs of every result."""
+    return {
+        "All algorithms": lambda: _leaderboard(found, score_title, meaning),
+        "All reasons": lambda: show.bullets(found.reasons),
+    }
+
+
+def _leaderboard(found: Recommendation, score_title: str, meaning: str) -> None:
     rows = [
         {
             "Algorithm": one.label,
@@ -102,6 +109,8 @@ def leaderboard(found: Recommendation, score_title: str) -> None:
         for one in found.leaderboard
     ]
     st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)
+    if meaning:
+        st.caption(meaning)
 
 
 def _compare(found: Supervised, judgement: Judgement) -> None:

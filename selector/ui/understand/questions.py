@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable
 import streamlit as st
 
 from selector.charts import predictions
-from selector.errors import InputError
 from selector.explain import boundary, effects, failures, inside, quality
 from selector.explain.fewer_columns import fewer_columns
 from selector.explain.importance import importance
@@ -38,14 +37,7 @@ def draw(workspace: Workspace, bench: Bench, study: Study) -> None:
         "Would more data help?": lambda: _answer(study, learning_curves),
         "Can I use fewer columns?": lambda: _fewer_columns(study),
     }
-    tabs = st.tabs(list(questions), key="question", on_change="rerun")
-    for tab, answer in zip(tabs, questions.values(), strict=True):
-        if tab.open:
-            with tab:
-                try:
-                    answer()
-                except InputError as error:
-                    show.error(error)
+    show.tabs("question", questions)
 
 
 def _answer(study: Study, view: Callable[..., Picture], *choices: Hashable) -> None:
