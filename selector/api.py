@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from selector.data import inspection, table
+from selector.data import inspection, lines, table
 from selector.data.files import Source
 from selector.data.inspection import Inspection
 from selector.data.problem import Scheme, Wishes, pose
@@ -21,6 +21,8 @@ def inspect(
     data: Source, target: str | None = None, *, reading: Reading | None = None
 ) -> Inspection:
     """How a DataFrame or file is read, and what is wrong with it."""
+    if target is None and (listed := lines.find(data, (reading or Reading()).layout)):
+        return Inspection(lines.as_table(listed), ())
     return inspection.inspect(table.read(data, reading), target)
 
 

@@ -155,7 +155,7 @@ def recommend(
         if save or script or notebook or report or tables:
             selector.save(
                 found, save, script=script, notebook=notebook, report=report, tables=tables,
-                data=file, reading=_reading(context.params),
+                data=file,
             )  # fmt: skip
     _print_json(found.to_dict()) if as_json else terminal.show_recommendation(found)
 

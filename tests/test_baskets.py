@@ -273,3 +273,15 @@ def test_filters_tables_and_charts_agree_with_the_rules(found):
     assert found.tables()["rules"].lift.tolist() == [rule.lift for rule in found.rules]
     dots = charts.overview(found)[1][1].data
     assert sum(len(trace.x) for trace in dots) == len(found.rules)
+
+
+def test_inspect_reads_a_basket_on_each_line_as_recommend_does():
+    found = selector.inspect(text(shopping())).to_dict()
+    assert (found["rows"], [column["name"] for column in found["columns"]]) == (300, ["items"])
+
+
+@pytest.mark.parametrize("mark", ";|,")
+def test_a_lone_column_of_lists_is_predicted_from_a_file(mark):
+    frame = pd.DataFrame({"bought": [mark.join(basket) for basket in shopping()]})
+    model = selector.recommend(frame, task="baskets").model
+    assert list(model.predict(csv(frame))) == list(model.predict(frame))

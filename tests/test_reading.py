@@ -385,3 +385,29 @@ def test_one_far_off_cell_is_refused_before_the_sheet_is_loaded():
     book.save(content := io.BytesIO())
     with pytest.raises(InputError, match="limit"):
         table_of(content.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("lines", "numbers"),
+    [
+        ("41,5 610 -3,25 n/a 7,0", [41.5, 610, -3.25, np.nan, 7]),
+        ("1,200.50 980.25 $12,000.00", [1200.5, 980.25, 12_000]),
+    ],
+)
+def test_commas_in_a_lone_column_of_numbers_part_nothing(lines, numbers):
+    table = table_of("\n".join(["rent", *lines.split()]))
+    assert list(table.values) == ["rent"]
+    np.testing.assert_array_equal(table.values["rent"], numbers)
+
+
+@pytest.mark.parametrize("noon", ["44255.5", "44255,5"])
+def test_dates_that_lost_their_format(noon):
+    table = column_of("44197", "36526", "", noon, name="Order date")
+    wanted = np.array(["2021-01-01", "2000-01-01", "NaT", "2021-02-28T12"], "datetime64[us]")
+    np.testing.assert_array_equal(table.values["Order date"], wanted)
+    assert any("44197 is 2021-01-01" in repair for repair in table.repairs)
+
+
+@pytest.mark.parametrize("name", ["salary", "sales to date", "updated"])
+def test_amounts_of_that_size_are_no_dates(name):
+    assert column_of(44197, 36526, 51000, name=name).columns[name].kind == "number"

@@ -20,6 +20,7 @@ DRESSED_NUMBER = (
 )
 NUMERIC_DATE = r"^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})((?:[ T,]+\d{1,2}:\d\d.*)?)$"
 ISO_DATE = r"^\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}(?:[ T]\d.*)?|-(?:0\d|1[0-2]))$"
+SERIAL_DATE = r"[1-6]\d{4}(?:[.,]\d+)?"  # a spreadsheet's count of days, for 1927 to 2091
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 WORDED_DATE = (
     rf"(?i)^(?:[a-z]+,? )?(?:\d{{1,2}}[a-z]*[ /-]?{MONTH},?[ /-]?\d{{2,4}}"
@@ -110,6 +111,11 @@ def to_dates(cells: pd.Series, day_first: bool = False) -> np.ndarray:
         return moments(cells.array, None)
     positions, spelt = spellings(cells)
     dates = moments(spelt, "ISO8601")
+    if serials := [
+        at for at in np.flatnonzero(np.isnat(dates)) if re.fullmatch(SERIAL_DATE, spelt[at])
+    ]:
+        seconds = np.round([86_400 * float(spelt[at].replace(",", ".")) for at in serials])
+        dates[serials] = np.datetime64("1899-12-30") + seconds.astype("timedelta64[s]")
     left = np.array([place for place in np.flatnonzero(np.isnat(dates)) if len(spelt[place]) > 5])
     if len(left):
         dates[left] = other_dates(pd.Series([spelt[place] for place in left]), day_first)

@@ -6,12 +6,15 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from selector import words
 from selector.data import cells, figures
 from selector.data.habits import Habits, day_first_of
 from selector.data.recipe import NUMBER_BLANKS, Column, Guess, Kind
 from selector.errors import InputError
 
 PATTERNS = [re.compile(form) for form in (cells.ISO_DATE, cells.NUMERIC_DATE, cells.WORDED_DATE)]
+DATE_WORDS = {"date", "datetime", "timestamp", "dob", "datum", "fecha"}
+AMOUNT_WORDS = {"to", "at", "on", "by", "per", "since", "from", "until"}  # as in "sales to date"
 
 
 def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Guess | None:
@@ -26,6 +29,11 @@ def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Gues
     day_first, repairs = _order(name, values, some, habits)
     moments = cells.to_dates(values, day_first)
     failed = np.isnat(moments)
+    if serial := next(filter(re.compile(cells.SERIAL_DATE).fullmatch, some), None):
+        day = cells.to_dates(pd.Series([serial]))[0].astype("datetime64[D]")
+        repairs.append(
+            f"Read the numbers in '{name}' as a spreadsheet's dates, so {serial} is {day} (--kind)."
+        )
     if forced and failed.all():
         raise InputError(f"'{name}' holds no dates; read it as a category or as a number.")
     if failed.any():
@@ -37,6 +45,15 @@ def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Gues
         repairs += [figures.missing_cells(name, lost)] if lost else []
     column = Column(name=name, kind=Kind.DATE, day_first=day_first, blanks=NUMBER_BLANKS)
     return Guess(column, moments, tuple(repairs))
+
+
+def are_serials(name: str, numbers: np.ndarray) -> bool:
+    """A spreadsheet saves a date that has lost its format as a count of days."""
+    parts = set(words.name_words(name))
+    if not parts & DATE_WORDS or parts & AMOUNT_WORDS:
+        return False
+    known = numbers[~np.isnan(numbers)]
+    return len(known) > 0 and known.min() >= 10_000 and known.max() < 70_000
 
 
 def _rare_dates(values: pd.Series) -> bool:

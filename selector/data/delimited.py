@@ -17,6 +17,7 @@ import pyarrow.csv
 
 from selector import limits, words
 from selector.data import header
+from selector.data.cells import to_number
 from selector.data.recipe import Layout
 from selector.errors import InputError, RaggedRowError
 
@@ -76,12 +77,24 @@ def guess_separator(text: bytes) -> str:
 
     if declared := re.match(rb'"?sep=([;,|\t])', text):
         return declared[1].decode()
+    if _is_one_column_of_figures(text):
+        return ";"
     best = max(SEPARATORS, key=regularity)
     if regularity(best) > 0.1:
         return best
     # Spaces also part the words of a single column, so they count only between figures.
     spaced = regularity(" ") > 0.9 and header.figure_columns(sample(" ")[1:], 50)[1:]
     return " " if spaced else ","
+
+
+def _is_one_column_of_figures(text: bytes) -> bool:
+    """Such as 41,5 or 1,200.50 below a single name: those commas part nothing."""
+    name, *body = [";".join(row) for row in islice(split_rows(text[: 2**16], ";"), 100) if row] or [
+        ""
+    ]
+    known = [cell for cell in body if cell.strip().lower() not in header.NOTHING]
+    has_commas = any("," in cell for cell in known) and set(name).isdisjoint(SEPARATORS)
+    return has_commas and not np.isnan([to_number(cell) for cell in known]).any()
 
 
 def read(content: bytes, layout: Layout) -> tuple[pd.DataFrame, Layout, list[str]]:
@@ -93,14 +106,15 @@ def read(content: bytes, layout: Layout) -> tuple[pd.DataFrame, Layout, list[str
     separator = layout.separator or guess_separator(text)
     if len(separator) != 1 or not separator.isascii() or separator in '"\n\r':
         raise InputError(f"The separator '{separator}' must be one plain character, such as ';'.")
-    if separator != ",":
-        called = (SEPARATORS | {" ": "space"}).get(separator, repr(separator))
-        repairs.append(f"Split the columns at each {called} (--separator).")
     sample = []
     for row in islice(split_rows(text, separator), header.SAMPLE_ROWS + (layout.skip_rows or 0)):
         limits.check_shape(0, len(row))
         sample.append(row)
     layout, names, located = header.locate(sample, layout)
+    if separator != ",":
+        called = (SEPARATORS | {" ": "space"}).get(separator, repr(separator))
+        split = f"Split the columns at each {called}" if names[1:] else "Read one column, unsplit"
+        repairs.append(f"{split} (--separator).")
     skip = header.first_data_row(layout)
     _check_rows(text, skip, len(names))
     frame, padded = _body(text, separator, skip, len(names))

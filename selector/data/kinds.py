@@ -76,6 +76,8 @@ def _named_like_postcode(name: str) -> bool:
 
 
 def _role_of_numbers(name: str, numbers: np.ndarray, alone: bool) -> Kind:
+    if dates.are_serials(name, numbers):
+        return Kind.DATE
     if (numbers[:50] % 1 > 0).any():
         return Kind.NUMBER
     known = numbers[~np.isnan(numbers)]

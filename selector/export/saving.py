@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from selector.data.recipe import Reading
 from selector.export import code, files, model_file, spreadsheet
 from selector.export import report as reports
 from selector.export.files import Location
@@ -18,21 +17,20 @@ def save(
     report: Location | None = None,
     tables: Location | None = None,
     data: Location | None = None,
-    reading: Reading | None = None,
 ) -> None:
     """Writes whichever files are named. `tables` is a folder, which gets a CSV for each table.
 
     `data` is the data file: the notebook and the report name it, and it is never overwritten.
-    For baskets, it and the `reading` also tell the script how the file is laid out.
+    For baskets, it also tells the script how the file is laid out.
     """
     sheets = {} if tables is None else found.tables()
     paths = {name: Path(tables or "") / f"{name.replace(' ', '-')}.csv" for name in sheets}
     files.check([model, script, notebook, report, *paths.values()], [data])
     if script is not None:
-        files.write(script, code.script(found, data, reading))
+        files.write(script, code.script(found, data))
     if notebook is not None:
         where = "data.csv" if data is None else str(Path(data).expanduser().absolute())
-        files.write(notebook, code.notebook(found, where, data, reading))
+        files.write(notebook, code.notebook(found, where, data))
     if report is not None:
         files.write(report, reports.report(found, None if data is None else Path(data).name))
     for name, path in paths.items():

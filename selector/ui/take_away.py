@@ -21,7 +21,7 @@ def _data_name(workspace: Workspace) -> str:
 
 
 def cards(workspace: Workspace, found: Recommendation) -> None:
-    data_name, origin = _data_name(workspace), (workspace.upload, workspace.reading)
+    data_name = _data_name(workspace)
     stem = Path(data_name).stem
     offers: list[tuple[str, str, str, Callable[[], bytes], str, str]] = [
         (
@@ -38,12 +38,12 @@ def cards(workspace: Workspace, found: Recommendation) -> None:
         (
             "Script", "code",
             "Python that rebuilds the model from your file, step by step, without whichml.",
-            partial(code.script, found, *origin), f"{stem}-whichml.py", "text/x-python",
+            partial(code.script, found, workspace.upload), f"{stem}-whichml.py", "text/x-python",
         ),
         (
             "Notebook", "menu_book",
             "The same steps with their explanations, for Jupyter or Colab.",
-            partial(code.notebook, found, data_name, *origin), f"{stem}.ipynb",
+            partial(code.notebook, found, data_name, workspace.upload), f"{stem}.ipynb",
             "application/x-ipynb+json",
         ),
     ]  # fmt: skip
@@ -65,6 +65,4 @@ def tables(workspace: Workspace, found: Recommendation) -> None:
 @st.fragment
 def script_preview(workspace: Workspace, found: Recommendation) -> None:
     if (panel := st.expander("Read the script", key="script-preview", on_change="rerun")).open:
-        panel.code(
-            code.script(found, workspace.upload, workspace.reading).decode(), language="python"
-        )
+        panel.code(code.script(found, workspace.upload).decode(), language="python")

@@ -5,13 +5,13 @@ from importlib import import_module
 import streamlit as st
 
 from selector import algorithms
+from selector.data import lines
 from selector.errors import InputError, RaggedRowError
 from selector.result import Recommendation
 from selector.tasks import Task
 from selector.ui import baskets, reduction, show
 from selector.ui.choices import pick
 from selector.ui.workspace import Workspace
-from selector.unsupervised.baskets import lines
 
 # Each task's name, icon, promise, and the module that draws its answer.
 AIMS = {

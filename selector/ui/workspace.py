@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from selector.data import lines
 from selector.data import table as tables
 from selector.data.files import Upload
 from selector.data.problem import Problem, Wishes, pose
@@ -17,7 +18,6 @@ from selector.samples import Sample
 from selector.tasks import Task
 from selector.ui.jobs import Watch
 from selector.unsupervised import run
-from selector.unsupervised.baskets import lines
 from selector.unsupervised.choosing import Suggestion
 
 

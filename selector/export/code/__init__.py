@@ -7,7 +7,6 @@ import textwrap
 import selector
 from selector import algorithms, words
 from selector.data.files import Source
-from selector.data.recipe import Reading
 from selector.export.code import baskets, supervised, unsupervised
 from selector.export.code.source import LINE, Program, comment, literal
 from selector.race.supervised import Supervised
@@ -21,12 +20,12 @@ DISTRIBUTIONS = {
 }
 
 
-def _program(found: Recommendation, data: Source | None, reading: Reading | None) -> Program:
+def _program(found: Recommendation, data: Source | None) -> Program:
     program = Program()
     if isinstance(found, Supervised):
         supervised.write(program, found)
     elif isinstance(found, Associations):
-        baskets.write(program, found, data, (reading or Reading()).layout)
+        baskets.write(program, found, data)
     else:
         unsupervised.write(program, found)
     return program
@@ -43,11 +42,9 @@ def _needs(program: Program) -> str:
     return f"pip install {' '.join(sorted(names | {'pyarrow'}))}"
 
 
-def script(
-    found: Recommendation, data: Source | None = None, reading: Reading | None = None
-) -> bytes:
-    """`data` and `reading` are what `found` came from. Only baskets need them."""
-    program = _program(found, data, reading)
+def script(found: Recommendation, data: Source | None = None) -> bytes:
+    """`data` is what `found` came from. Only baskets need it."""
+    program = _program(found, data)
     program.module("sys")
     parts = [
         f'"""{_title(found)}, as recommended by whichml {selector.__version__}.\n\n'
@@ -63,13 +60,8 @@ def script(
     return ("\n\n".join(parts) + "\n").encode()
 
 
-def notebook(
-    found: Recommendation,
-    data_name: str,
-    data: Source | None = None,
-    reading: Reading | None = None,
-) -> bytes:
-    program = _program(found, data, reading)
+def notebook(found: Recommendation, data_name: str, data: Source | None = None) -> bytes:
+    program = _program(found, data)
     opening = (
         f"# {_title(found)}\n\nAs recommended by whichml {selector.__version__}. Set `DATA_FILE` "
         f"below, and run all cells. They need:\n\n    {_needs(program)}"

@@ -1,33 +1,31 @@
 """The program that mines baskets for rules."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from selector import algorithms
 from selector.algorithms.baskets import grows_tree
 from selector.algorithms.declaration import Setup
 from selector.data import categories, cells
+from selector.data import lines as line_files
 from selector.data.files import SPREADSHEET_MARKS, Cells, Source, load, read_cells, spreadsheet_rows
 from selector.data.recipe import Kind, Layout
 from selector.export.code import reading
 from selector.export.code.reading import times_repaired
 from selector.export.code.source import Program, literal
-from selector.unsupervised.baskets import lines as line_files
 from selector.unsupervised.baskets import shapes
 from selector.unsupervised.baskets.planning import least_count
 from selector.unsupervised.baskets.result import Associations
 from selector.unsupervised.baskets.shapes import Form, Shape
 
 
-def write(program: Program, found: Associations, data: Source | None, layout: Layout) -> None:
+def write(program: Program, found: Associations, data: Source | None) -> None:
     """The result keeps no cells, so the file is opened again. With none, plain CSV is assumed."""
-    file, layout = None, replace(layout, header=found.header)
+    file, layout = None, found.layout
     if data is not None and found.shape.form is Form.LINES:
         file = line_files.find(data, layout, certain=True)
     elif data is not None:
         file = read_cells(data, layout)
-    file = file or Cells(pd.DataFrame(), Layout(header=found.header))
+    file = file or Cells(pd.DataFrame(), Layout(header=layout.header))
     if found.shape.form is Form.LINES:
         listing = _lines(program, file.layout, data, found.repairs)
     else:

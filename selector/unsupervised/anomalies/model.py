@@ -11,8 +11,6 @@ from sklearn.preprocessing import normalize
 from selector import algorithms
 from selector.algorithms.declaration import Setup
 from selector.data.files import Source
-from selector.data.recipe import Recipe
-from selector.data.table import Table
 from selector.tasks import Task
 from selector.unsupervised.points import Placer
 
@@ -26,17 +24,6 @@ class AnomalyModel:
     cosine: bool
     estimator: Any
     threshold: float  # a row that scores higher stands out
-
-    @property
-    def recipe(self) -> Recipe:
-        return self.placer.recipe
-
-    @property
-    def inputs(self) -> tuple[str, ...]:
-        return self.placer.inputs
-
-    def read(self, rows: Source) -> tuple[Table, list[str]]:
-        return self.placer.read(rows)
 
     def predict(self, rows: Source) -> np.ndarray:
         """Each row's score, on the scale of the training rows' scores. Higher is odder."""

@@ -1,19 +1,20 @@
 """Someone has these items: what next?"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from selector import words
-from selector.data import cells
+from selector.data import cells, lines
 from selector.data import table as tables
 from selector.data.files import Source, read_cells
 from selector.data.recipe import Layout
 from selector.errors import InputError
-from selector.unsupervised.baskets import lines, reading, shapes
+from selector.unsupervised.baskets import reading, shapes
 from selector.unsupervised.baskets.reading import Baskets
 from selector.unsupervised.baskets.shapes import Form, Shape
 
@@ -68,12 +69,16 @@ class NextItems:
 
     def rows_of(self, rows: Source) -> pd.DataFrame:
         """The rows that `predict` answers for, which for a file of lines are its lines."""
+        layout, by_line = Layout(header=self.header), self.shape.form is Form.LINES
         listed = isinstance(rows, pd.DataFrame) and lines.COLUMN in rows
-        if self.shape.form is Form.LINES and not listed:
-            found = lines.find(rows, Layout(), certain=True)
-            if found is not None:
-                return found.frame
-        return read_cells(rows, Layout(header=self.header)).frame
+        if by_line and not listed and (found := lines.find(rows, Layout(), certain=True)):
+            return found.frame
+        with suppress(InputError):  # the marks in a lone column of lists pass for separators
+            if self.shape.form is Form.LISTS and self.shape.separator != ",":
+                frame = read_cells(rows, replace(layout, separator=",")).frame
+                if self.shape.item in frame:
+                    return frame
+        return read_cells(rows, layout).frame
 
     def _baskets(self, frame: pd.DataFrame) -> Baskets:
         shape = self.shape

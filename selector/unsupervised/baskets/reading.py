@@ -12,7 +12,7 @@ import pyarrow.compute
 from scipy import sparse
 
 from selector import words
-from selector.data import categories, cells
+from selector.data import categories, cells, lines
 from selector.data import table as tables
 from selector.data.files import Cells, Source, read_cells
 from selector.data.findings import Finding
@@ -20,7 +20,7 @@ from selector.data.recipe import Kind, Reading
 from selector.data.table import Table
 from selector.errors import InputError
 from selector.options import Options
-from selector.unsupervised.baskets import lines, shapes
+from selector.unsupervised.baskets import shapes
 from selector.unsupervised.baskets.shapes import Form, Shape
 
 FEW_VALUES = 6  # a numeric column with more is split in three bands

@@ -11,6 +11,7 @@ import pandas as pd
 from selector import algorithms, words
 from selector.algorithms.declaration import Algorithm
 from selector.data.profile import Profile
+from selector.data.recipe import Layout
 from selector.errors import InputError
 from selector.options import Options
 from selector.result import Recommendation, Standing, Status
@@ -42,7 +43,7 @@ class Associations(Recommendation):
     redundant: tuple[Rule, ...]  # some of them
     redundant_count: int
     shape: Shape
-    header: bool | None
+    layout: Layout
 
     @cached_property
     def model(self) -> NextItems:
@@ -50,7 +51,7 @@ class Associations(Recommendation):
         return NextItems(
             algorithm_id=self.best,
             shape=self.shape,
-            header=self.header,
+            header=self.layout.header,
             given=[list(rule.antecedents) for rule in rules],
             then=[rule.consequent for rule in rules],
             confidence=np.array([rule.confidence for rule in rules]),
@@ -164,7 +165,7 @@ def recommend(opened: Opened, options: Options, control: Control) -> Association
         redundant=_named(hidden.head(MOST_RULES), baskets),
         redundant_count=len(hidden),
         shape=baskets.shape,
-        header=opened.cells.layout.header,
+        layout=opened.cells.layout,
     )
 
 

@@ -10,10 +10,9 @@ import pyarrow
 import pyarrow.compute
 
 from selector import words
-from selector.data import cells
+from selector.data import cells, lines
 from selector.data.recipe import Recipe
 from selector.errors import InputError, unknown
-from selector.unsupervised.baskets import lines
 
 RECEIPT_WORDS = {
     "transaction", "receipt", "invoice", "order", "basket", "cart", "ticket", "bill", "tid", "txn",

@@ -10,8 +10,6 @@ from sklearn.metrics import pairwise_distances_argmin_min
 
 from selector import algorithms
 from selector.data.files import Source
-from selector.data.recipe import Recipe
-from selector.data.table import Table
 from selector.unsupervised.clustering.trials import Attempt, majorities
 from selector.unsupervised.clustering.views import Lens, View
 from selector.unsupervised.points import Placer, Points, some_rows
@@ -30,17 +28,6 @@ class ClusterModel:
     anchors: np.ndarray  # the centres of k-means, or the rows that another algorithm clustered
     clusters: np.ndarray  # of each anchor, or of each of the mixture's components
     reach: np.ndarray | None = None  # of each anchor; a row that is further off is noise
-
-    @property
-    def recipe(self) -> Recipe:
-        return self.placer.recipe
-
-    @property
-    def inputs(self) -> tuple[str, ...]:
-        return self.placer.inputs
-
-    def read(self, rows: Source) -> tuple[Table, list[str]]:
-        return self.placer.read(rows)
 
     def predict(self, rows: Source) -> np.ndarray:
         """Each row's cluster, from 0 for the largest; -1 is noise."""
