@@ -13,6 +13,8 @@ from selector.errors import InputError
 from selector.models.candidate import Candidate, Scale, portfolio
 from selector.tasks import Priority, Task
 
+TUNING_SPREAD = 0.008  # of skill: what moving a few settings a step or two changes
+
 
 @dataclass(frozen=True, eq=False)
 class Advice:
@@ -28,6 +30,13 @@ class Advice:
         if self.wanted:
             return algorithm.id == self.wanted
         return rules.against_priority(algorithm, self.priority) is None
+
+    def with_tuned(self, child: Candidate, parent: Candidate) -> "Advice":
+        """New settings have no past of their own, so they start from their parent's."""
+        if child in self.field:
+            return self
+        belief = self.belief.with_relative(self.field.index(parent), TUNING_SPREAD)
+        return replace(self, field=[*self.field, child], belief=belief)
 
     def reasons(self, algorithm: Algorithm, *effects: Effect) -> list[str]:
         given = self.opinions.get(algorithm.id, [])

@@ -40,6 +40,13 @@ class Belief:
         gain = np.linalg.solve(covariance[np.ix_(seen, seen)] + noise, covariance[seen]).T
         return Belief(self.mean + gain @ gap, covariance - gain @ covariance[seen])
 
+    def with_relative(self, place: int, spread: float) -> "Belief":
+        """With one more candidate, which differs from that at `place` by about `spread`."""
+        places = [*range(len(self.mean)), place]
+        covariance = self.covariance[np.ix_(places, places)]
+        covariance[-1, -1] += spread**2
+        return Belief(self.mean[places], covariance)
+
     def draws(self) -> np.ndarray:
         """Possible truths, one in each column."""
         size = len(self.mean)

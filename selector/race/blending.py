@@ -12,7 +12,7 @@ from selector.race.scoring import Entry, Scorer
 from selector.race.trial import Trial
 
 MOST_MEMBERS, PARTS = 10, 5
-EVENNESS = 40  # rows' worth of belief that equal weights are best
+EVENNESS = 80  # rows' worth of belief that equal weights are best
 LEAST_WEIGHT = 0.02
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtr, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
 from selector.race import metrics
 from selector.race.folds import Course
@@ -75,10 +75,6 @@ def compare(first: Entry, second: Entry, course: Course) -> Comparison:
     return Comparison(
         lead, error, float(ahead), float(above), float(max(1 - above - below, 0)), float(below)
     )
-
-
-def chance_above_zero(lead: float, error: float) -> float:
-    return float(ndtr(lead / error))
 
 
 @lru_cache(maxsize=16)

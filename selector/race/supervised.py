@@ -154,7 +154,6 @@ def _race(
         try:
             quick.race(track, budget, until=0.05 if tuning else 1.0)
             if tuning:
-                track.most_rounds = thorough.MOST_ROUNDS
                 thorough.tune(track, ends, options.seed)
         except (Stopped, KeyboardInterrupt):
             if not (tuning and thorough.shortlist(track)):  # else the best so far is the answer

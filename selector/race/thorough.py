@@ -1,65 +1,108 @@
-"""Thorough effort: tune the leaders until the time is up."""
+"""Thorough effort: the rest of the field, then tuning, until time is up or nothing is gained."""
 
 import time
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from selector.algorithms.declaration import Inputs
+from selector.models.candidate import Candidate
 from selector.race import blending, quick
 from selector.race.scoring import Entry
 from selector.race.track import Run, Track
 
 ENOUGH_TESTED, MOST_ROUNDS = 20_000, 1_500
 BATCH = 8
-KEPT_OF_EACH = 8  # entries of one algorithm that may join a blend, or be tuned further
+KEPT_OF_EACH = 3  # entries of one algorithm that may join a blend, or be tuned further
+IN_REACH = 0.04  # of skill behind the best; the rest are not worth blending or tuning
+SAMENESS = 0.004  # the skill by which another algorithm's best outranks one more of the same
+PATIENCE, PROGRESS = 8, 0.001  # batches of tuning that must gain this much skill
 OTHER_INPUTS = {Inputs.SCALED: Inputs.TAMED, Inputs.TAMED: Inputs.SCALED}
 
 
 def tune(track: Track, ends: float, seed: int) -> None:
     """Leaves enough of the time before `ends` to fit the result on all rows."""
-    advice, course = track.advice, track.scorer.course
     random, started = np.random.default_rng(seed), time.monotonic()
-    each = quick.fold_seconds(advice, course)
-    tried = {one for one, entry in track.entries.items() if entry.complete} | set(track.failures)
-    waiting = [
-        Run(advice.field[place], each[place])
-        for place in np.argsort(-track.belief().mean)
-        if advice.field[place] not in tried and advice.may_win(advice.field[place].algorithm)
-    ]
+    # Boosting that ran into the quick race's limit of rounds gets another go.
+    tried = set(track.failures) | {
+        one
+        for one, entry in track.entries.items()
+        if entry.complete and (entry.rounds or 0) < track.most_rounds
+    }
+    track.most_rounds, past_leaders = MOST_ROUNDS, []
+    waiting = _rest_of_field(track, ends - started)
     track.control.report(stage="Tuning the leaders")
-    while True:
+    while (
+        len(past_leaders) <= PATIENCE or _lead_over(track, past_leaders[-1 - PATIENCE]) > PROGRESS
+    ):
         leaders = shortlist(track)
-        slowest = sorted(
-            (entry.fit_seconds for entry in leaders[: blending.MOST_MEMBERS]), reverse=True
-        )
-        growth = 1.3 * advice.profile.rows / course.train_rows
-        deadline = ends - 0.15 - growth * max(*slowest[:1], sum(slowest) / 2, 0)
-        affordable = (deadline - time.monotonic()) / (3 * len(course.folds))
+        deadline = ends - _refit_seconds(track, leaders)
+        affordable = (deadline - time.monotonic()) / (3 * len(track.scorer.course.folds))
         waiting = [run for run in waiting if run.fit_seconds < affordable]
-        fresh, waiting = waiting[: BATCH * 3 // 4], waiting[BATCH * 3 // 4 :]
-        runs = {run.candidate: run for run in fresh if run.candidate not in tried}
+        waiting = [run for run in waiting if run.candidate not in tried]
+        runs = {run.candidate: run for run in waiting[: BATCH * 3 // 4]}
         for _ in range(20 * BATCH if leaders else 0):
-            run = _mutation(leaders[min(random.geometric(0.15), len(leaders)) - 1], track, random)
+            parent = leaders[(random.geometric(0.25) - 1) % len(leaders)]
+            run = _mutation(parent, track, random)
             if len(runs) < BATCH and run.candidate not in tried and run.fit_seconds < affordable:
                 runs[run.candidate] = run
+                track.advice = track.advice.with_tuned(run.candidate, parent.candidate)
         if not runs:
             return
         tried |= runs.keys()
+        past_leaders += [] if waiting else [leaders[0].candidate]
         share = (time.monotonic() - started) / max(ends - started, 1e-9)
         track.control.report(share=max(track.control.progress.share, min(share, 1.0)))
         track.run(list(runs.values()), track.control.progress.share, deadline)
 
 
 def shortlist(track: Track) -> list[Entry]:
-    """The best entries, with every algorithm's best ahead of any algorithm's third."""
-    places: dict[Entry, int] = {}
-    counts: dict[str, int] = {}
-    for entry in sorted(track.entries.values(), key=lambda entry: -entry.merit.value):
-        if entry.complete and track.advice.may_win(entry.algorithm):
-            places[entry] = counts[entry.algorithm.id] = counts.get(entry.algorithm.id, 0) + 1
-    kept = [entry for entry, place in places.items() if place <= KEPT_OF_EACH]
-    return sorted(kept, key=lambda entry: 0.004 * places[entry] - entry.merit.value)
+    """The entries most worth blending or tuning, best first."""
+    worth = {
+        entry: value
+        for entry, value in track.worth().items()
+        if entry.complete and track.advice.may_win(entry.algorithm)
+    }
+    places = _places({entry.candidate: value for entry, value in worth.items()})
+    least = max(worth.values(), default=0) - IN_REACH
+    kept = [e for e in worth if places[e.candidate] <= KEPT_OF_EACH and worth[e] >= least]
+    return sorted(kept, key=lambda entry: -worth[entry])
+
+
+def _places(worth: dict[Candidate, float]) -> dict[Candidate, int]:
+    """Each one's place, from 1, among those of its own algorithm."""
+    places, counts = {}, Counter[str]()
+    for one in sorted(worth, key=lambda one: -worth[one]):
+        counts[one.algorithm_id] += 1
+        places[one] = counts[one.algorithm_id]
+    return places
+
+
+def _rest_of_field(track: Track, seconds: float) -> list[Run]:
+    """The promising, the different and the cheap come first."""
+    advice, course = track.advice, track.scorer.course
+    each = dict(zip(advice.field, quick.fold_seconds(advice, course), strict=True))
+    worth = dict(zip(advice.field, track.belief().mean, strict=True))
+    places = _places(worth)
+
+    def drawback(one: Candidate) -> float:
+        share_of_time = each[one] * len(course.folds) / max(seconds, 1e-3)
+        return float(SAMENESS * places[one] + IN_REACH * share_of_time - worth[one])
+
+    allowed = (one for one in advice.field if advice.may_win(one.algorithm))
+    return [Run(one, each[one]) for one in sorted(allowed, key=drawback)]
+
+
+def _refit_seconds(track: Track, leaders: list[Entry]) -> float:
+    fits = [entry.fit_seconds for entry in leaders[: blending.MOST_MEMBERS]]
+    growth = 1.3 * track.advice.profile.rows / track.scorer.course.train_rows
+    return 0.15 + growth * max([*fits, sum(fits) / 2])
+
+
+def _lead_over(track: Track, old_leader: Candidate) -> float:
+    worth = track.worth()
+    return worth[shortlist(track)[0]] - worth[track.entries[old_leader]]
 
 
 def _mutation(parent: Entry, track: Track, random: np.random.Generator) -> Run:

@@ -102,7 +102,7 @@ class Track:
     def belief(self, doubt: float = 0.0) -> Belief:
         """About the advice's field, given all that has been measured."""
         places = {one: place for place, one in enumerate(self.advice.field)}
-        entries = [entry for one, entry in self.entries.items() if one in places]
+        entries = list(self.entries.values())
         if not entries:
             return self.advice.belief
         sampled = np.array([entry.sampled for entry in entries], dtype=float)
@@ -112,6 +112,11 @@ class Track:
         return self.advice.belief.given(
             [places[entry.candidate] for entry in entries], merits, noise
         )
+
+    def worth(self) -> dict[Entry, float]:
+        """Each entry's likely merit on new rows: what was measured, tempered by the past."""
+        believed = dict(zip(self.advice.field, self.belief().mean.tolist(), strict=True))
+        return {entry: believed[one] for one, entry in self.entries.items()}
 
 
 def _standings(entries: list[Entry]) -> tuple[tuple[str, float], ...]:

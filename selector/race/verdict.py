@@ -16,7 +16,8 @@ FEWEST_ROWS, FEWEST_RARE = 20, 5
 TOO_ROUGH = 0.27  # of skill: with a wider margin of error, a useful pattern could be hiding
 SIMPLICITY_PRICE = 0.004  # the skill that may be given up for a simpler model
 RECORD_PRICE = 0.02  # how far past performance may overrule a lead that is within the noise
-BLEND_PRICE, BLEND_CHANCE = 0.0005, 0.55  # a blend must be this likely to gain this much
+BLEND_PRICE = 0.001  # the skill that a blend must be expected to gain
+USUAL_GAIN, GAIN_SPREAD = 0.004, 0.006  # of a blend over the best single model, on the corpus
 
 
 class Verdict(StrEnum):
@@ -49,7 +50,7 @@ def _is_close(leader: Entry, rival: Entry, scorer: Scorer) -> bool:
 
 def judge(track: Track, blend: Entry | None = None) -> Judgement:
     scorer, course, baseline = track.scorer, track.scorer.course, track.scorer.baseline
-    worth = _worth(track)
+    worth = track.worth()
     entries: dict[str, Entry] = {}
     for entry in sorted(worth, key=lambda entry: (not entry.complete, -worth[entry])):
         entries.setdefault(entry.algorithm.id, entry)
@@ -80,8 +81,7 @@ def judge(track: Track, blend: Entry | None = None) -> Judgement:
         entries[blend.algorithm.id] = blend
         # The single model's score is the best of many, and the blend's is not.
         against = statistics.compare(blend, chosen, course)
-        lead = against.lead + chosen.skill.value - skill
-        if statistics.chance_above_zero(lead - BLEND_PRICE, against.error) >= BLEND_CHANCE:
+        if _blend_gain(against.lead + chosen.skill.value - skill, against.error) > BLEND_PRICE:
             chosen, skill = blend, min(blend.skill.value, picked + max(against.lead, 0))
             close = [
                 blend,
@@ -99,13 +99,9 @@ def judge(track: Track, blend: Entry | None = None) -> Judgement:
     return Judgement(verdict, chosen, single, entries, tied, equal, expected, len(worth))
 
 
-def _worth(track: Track) -> dict[Entry, float]:
-    """Each entry's likely merit on new rows: what was measured, tempered by past performance."""
-    believed = dict(zip(track.advice.field, track.belief().mean, strict=True))
-    entries = list(track.entries.values())
-    if all(entry.candidate in believed for entry in entries):
-        return {entry: float(believed[entry.candidate]) for entry in entries}
-    return {entry: entry.merit.value for entry in entries}  # tuned settings have no past
+def _blend_gain(lead: float, error: float) -> float:
+    """The rougher the measured lead, the more the usual one counts."""
+    return USUAL_GAIN + (lead - USUAL_GAIN) * GAIN_SPREAD**2 / (GAIN_SPREAD**2 + error**2)
 
 
 def _leader(rivals: list[Entry], worth: dict[Entry, float], scorer: Scorer) -> Entry:
