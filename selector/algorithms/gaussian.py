@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-# How fast likeness fades with distance, and the shares of the target's variance that come from a
-# smooth surface, a straight line, a curve in each column, and noise.
-USUAL_SHAPE = (1.5, 0.3, 0.1, 0.2, 0.4)
+# A shape is how fast likeness fades with distance, and then the shares of the target's variance
+# that come from a smooth surface, a straight line, a curve in each column, and noise.
+USUAL_SHAPE, SHAPE_FOR_CLASSES = (1.3, 0.25, 0.1, 0.15, 0.3), (1.0, 0.1, 0.1, 0.1, 0.6)
 BATCH_ROWS = 200
 JITTER = 1e-4  # of the diagonal, so that single precision can factor it
 
@@ -85,7 +85,10 @@ class GaussianProcess(BaseEstimator):
         rows = self._standard(X).astype(np.float32)
         self.level_, spread = outcomes.mean(axis=0), outcomes.var(axis=0).mean() ** 0.5 or 1.0
         goals = ((outcomes - self.level_) / spread).astype(np.float32)
-        self._learn_shape(rows, goals, random)
+        if is_classifier(self):
+            self._learn_shape(rows, goals, SHAPE_FOR_CLASSES, random)
+        else:  # one freak outcome must not decide which columns matter
+            self._learn_shape(rows, goals.clip(-3, 3), USUAL_SHAPE, random)
         noise = np.full(len(rows), self.smoothing * self.shape_[-1], np.float32)
         exact = len(rows) <= 2.5 * self.landmarks
         self.landmarks_ = rows if exact else rows[random.permutation(len(rows))[: self.landmarks]]
@@ -112,8 +115,10 @@ class GaussianProcess(BaseEstimator):
         """Each column's range, and the ramps between its quantiles that add up to its curve."""
         spreads = X.std(axis=0)
         self.centre_, self.unit_ = X.mean(axis=0), np.linalg.norm(spreads) or 1.0
-        self.lowest_, self.highest_ = X.min(axis=0) - spreads, X.max(axis=0) + spreads
-        ranked = np.sort(self._standard(X[:: len(X) // 5_000 + 1]), axis=0)
+        ranked = np.sort(X[:: len(X) // 5_000 + 1], axis=0)
+        tail = len(ranked) // 100
+        self.lowest_, self.highest_ = ranked[tail] - spreads, ranked[-1 - tail] + spreads
+        ranked = self._standard(ranked)
         varied = np.flatnonzero((np.diff(ranked, axis=0) > 0).sum(axis=0) > 1)
         pieces = int(np.clip(240 // max(len(varied), 1), 2, 24))
         edges = ranked[np.linspace(0, len(ranked) - 1, pieces + 1).astype(int)][:, varied]
@@ -125,7 +130,7 @@ class GaussianProcess(BaseEstimator):
         self.ramp_means_, self.ramp_unit_ = ramps.mean(axis=0), ramps.var(0).sum() ** 0.5 or 1.0
 
     def _standard(self, X: np.ndarray) -> np.ndarray:
-        """One wild value must not send the line far beyond anything seen."""
+        """One wild value must not send the line far beyond the usual rows."""
         return np.asarray((np.clip(X, self.lowest_, self.highest_) - self.centre_) / self.unit_)
 
     def _ramps(self, rows: np.ndarray) -> np.ndarray:
@@ -134,13 +139,13 @@ class GaussianProcess(BaseEstimator):
         return np.asarray(ramps, rows.dtype)
 
     def _learn_shape(
-        self, rows: np.ndarray, goals: np.ndarray, random: np.random.RandomState
+        self, rows: np.ndarray, goals: np.ndarray, shape: ArrayLike, random: np.random.RandomState
     ) -> None:
         """Adam on the evidence, with a prior that draws everything back to the usual."""
         width = rows.shape[1]
-        usual = np.concatenate([np.zeros(width), np.log(USUAL_SHAPE)])
+        usual = np.concatenate([np.zeros(width), np.log(shape)])
         trust = min(BATCH_ROWS / len(rows), 1) ** 0.5 / self.focus**2
-        prior = np.concatenate([np.full(width, trust), np.full(len(USUAL_SHAPE), 0.8)])
+        prior = np.concatenate([np.full(width, trust), np.full(len(usual) - width, 0.8)])
         logs, momentum, power = usual.copy(), 0 * usual, 0 * usual
         for step in range(1, self.steps + 1):
             some = random.permutation(len(rows))[:BATCH_ROWS]

@@ -174,6 +174,8 @@ ADABOOST = Algorithm(
     knobs={"trees": TREES, "depth": Knob("Depth of each tree", 2, (1, 2, 3, 4, 6))},
 )
 
+LARGE_TREES = {"leaves": 63, "leaf_rows": 5, "column_share": 0.75}
+
 BOOSTING = Algorithm(
     id="gradient_boosting",
     name="gradient boosting",
@@ -213,11 +215,12 @@ BOOSTING = Algorithm(
         {"leaves": 16, "rate": 0.07, "leaf_rows": 3, "column_share": 0.33, "row_share": 0.8},
         {"leaves": 31, "leaf_rows": 20, "column_share": 0.75},
         {"leaves": 31, "leaf_rows": 2, "column_share": 0.75, "random_splits": True},
-        {"leaves": 63, "leaf_rows": 5},
+        LARGE_TREES,
         {"leaves": 4, "column_share": 1.0, "linear_leaves": True, "random_splits": True},
         {"leaves": 12, "column_share": 0.75, "linear_leaves": True, "random_splits": True},
         {"leaves": 6, "rate": 0.15, "linear_leaves": True, "random_splits": True},
     ),
+    roomiest=LARGE_TREES,
     inputs_when={("linear_leaves", True): Inputs.TAMED},
 )
 

@@ -2,13 +2,14 @@
 results, never from the clock, so the same data and seed give the same race."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from selector.advice.advise import Advice
 from selector.advice.belief import Belief
 from selector.data.problem import Problem
-from selector.models.candidate import Candidate, Scale
+from selector.models.candidate import Candidate, Scale, candidate
 from selector.race import statistics
 from selector.race.folds import Course, lay_out
 from selector.race.track import Run, Track
@@ -20,9 +21,10 @@ BASE_SECONDS, FAVOURITE_RUNS = 0.13, 2.2
 CEILING_SECONDS, CEILING_ROWS = 0.8, 5_000  # and a second more for each so many rows
 OPENING_SHARE = 0.35
 TRIFLE = 0.03  # of the budget: an algorithm this cheap runs whatever its chances
-LONG_SHOT = 0.25  # of the budget: for a look at the best of those that cost more
+LONG_SHOT = 0.1  # of the budget: for a look at the best of those that cost more
 SURE_LEAD = 0.01  # of skill: a candidate expected to win by this runs even over the budget
 HEAT_ROWS, MANY_ROWS = 2_000, 5_000
+OUTGROWN = 0.4  # of the most rounds
 LEAST_GAIN = 0.0003
 OVERHEAD_SECONDS = 0.0004
 
@@ -126,8 +128,20 @@ def race(track: Track, budget: float, until: float = 1.0) -> None:
     belief = track.belief()
     final = contenders(advice, belief, settled, costs, left)
     final += _too_good_to_skip(advice, belief, settled + final, costs / budget)
+    final += _roomier(track, settled + final)
     track.control.report(stage="Running the contenders to the end")
     track.run(in_full(final + _not_behind(track, final, costs, budget)), until)
+
+
+def _roomier(track: Track, have: list[int]) -> list[int]:
+    """A leader that took very many rounds is short of room, which the past cannot foresee."""
+    worth, field = track.worth(), track.advice.field
+    leader = max(worth, key=worth.__getitem__, default=None)
+    if leader is None or (leader.rounds or 0) < OUTGROWN * track.most_rounds:
+        return []
+    roomiest = candidate(leader.algorithm, track.advice.profile.task, leader.algorithm.roomiest)
+    place = field.index(replace(roomiest, scale=leader.candidate.scale))
+    return [] if place in have or not track.advice.may_win(leader.algorithm) else [place]
 
 
 def _outsiders(advice: Advice, course: Course, opening: list[int], budget: float) -> list[Run]:

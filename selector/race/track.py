@@ -20,7 +20,9 @@ from selector.workers.lane import Lane, TaskFailed
 SPLIT_SECONDS = 0.03  # a longer run is handed out fold by fold, so that no worker idles
 HANG_SECONDS, HANG_FACTOR = 60, 30
 LAST_STEP_SECONDS = 0.2
-OVERLAP = 1.5  # folds share training rows, so errors vary more than independent rows suggest
+# Folds share training rows, and the final model is not the one measured, so a lead is less sure
+# than independent rows suggest. This multiplies its variance, and is set on held-out rows.
+OVERLAP = 3.0
 SAMPLE_DOUBT = 0.02  # how far a result on a sample may be from that on all rows
 
 
