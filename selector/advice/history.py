@@ -19,8 +19,8 @@ from selector.tasks import Task
 
 KNOWLEDGE = Path(__file__).with_name("knowledge.json")
 REACH = 3.5  # how far apart, in standard deviations of traits, datasets still resemble each other
-NOISE = 2.0  # how much of a dataset's result its traits cannot explain, against how much they can
-OWN_SPREAD = 0.004  # what sets any candidate apart from its closest relatives
+NOISE = 3.0  # how much of a dataset's result its traits cannot explain, against how much they can
+OWN_SPREAD = 0.002  # what sets any candidate apart from its closest relatives
 NEW_SPREAD, SCALE_SPREAD = 0.05, 0.03
 
 _left_out: ContextVar[frozenset[str]] = ContextVar("left_out", default=frozenset())

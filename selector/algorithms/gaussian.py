@@ -4,21 +4,19 @@ scikit-learn's holds rows² × columns numbers for that gradient, and cannot wor
 The method is that of Rasmussen and Williams (2006): 5.4 for the gradient, 8.3 for landmarks.
 """
 
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-# A shape is how fast likeness fades with distance, and then the shares of the target's variance
-# that come from a smooth surface, a straight line, a curve in each column, and noise.
-USUAL_SHAPE, SHAPE_FOR_CLASSES = (1.3, 0.25, 0.1, 0.15, 0.3), (1.0, 0.1, 0.1, 0.1, 0.6)
-BATCH_ROWS = 200
+BATCH_ROWS, BLOCK_ROWS = 200, 256
 JITTER = 1e-4  # of the diagonal, so that single precision can factor it
 
 
@@ -68,6 +66,10 @@ class GaussianProcess(BaseEstimator):
     Past 2.5 rows for each of its `landmarks`, all rows are learnt through their likeness to those.
     """
 
+    # How fast likeness fades with distance, and then the shares of the target's variance that come
+    # from the surface, the line, the curves and noise.
+    usual_shape = (1.3, 0.25, 0.1, 0.15, 0.3)
+
     def __init__(
         self,
         steps: int = 8,
@@ -85,21 +87,20 @@ class GaussianProcess(BaseEstimator):
         rows = self._standard(X).astype(np.float32)
         self.level_, spread = outcomes.mean(axis=0), outcomes.var(axis=0).mean() ** 0.5 or 1.0
         goals = ((outcomes - self.level_) / spread).astype(np.float32)
-        if is_classifier(self):
-            self._learn_shape(rows, goals, SHAPE_FOR_CLASSES, random)
-        else:  # one freak outcome must not decide which columns matter
-            self._learn_shape(rows, goals.clip(-3, 3), USUAL_SHAPE, random)
+        self._learn_shape(rows, goals, random)
         noise = np.full(len(rows), self.smoothing * self.shape_[-1], np.float32)
         exact = len(rows) <= 2.5 * self.landmarks
         self.landmarks_ = rows if exact else rows[random.permutation(len(rows))[: self.landmarks]]
-        among = self.kernel(self.landmarks_, self.landmarks_)
+        among = np.vstack([*self._kernel(self.landmarks_)])
         np.fill_diagonal(among, among.diagonal() * (1 + JITTER))
         if exact:
             design = among
         else:
             root = cholesky(among, lower=True, check_finite=False)
-            across = self.kernel(rows, self.landmarks_).T
-            design = solve_triangular(root, across, lower=True, overwrite_b=True).T
+            across = np.vstack([*self._kernel(rows)]).T
+            design = solve_triangular(
+                root, across, lower=True, overwrite_b=True, check_finite=False
+            ).T
         weights = solved(design, goals, noise, exact=exact) * np.float32(spread)
         if yes_no:  # two Newton steps turn that fit into one of the log odds
             self.level_, weights = logit(self.level_), weights / np.float32(spread**2)
@@ -139,11 +140,11 @@ class GaussianProcess(BaseEstimator):
         return np.asarray(ramps, rows.dtype)
 
     def _learn_shape(
-        self, rows: np.ndarray, goals: np.ndarray, shape: ArrayLike, random: np.random.RandomState
+        self, rows: np.ndarray, goals: np.ndarray, random: np.random.RandomState
     ) -> None:
         """Adam on the evidence, with a prior that draws everything back to the usual."""
         width = rows.shape[1]
-        usual = np.concatenate([np.zeros(width), np.log(shape)])
+        usual = np.concatenate([np.zeros(width), np.log(self.usual_shape)])
         trust = min(BATCH_ROWS / len(rows), 1) ** 0.5 / self.focus**2
         prior = np.concatenate([np.full(width, trust), np.full(len(usual) - width, 0.8)])
         logs, momentum, power = usual.copy(), 0 * usual, 0 * usual
@@ -160,25 +161,28 @@ class GaussianProcess(BaseEstimator):
             logs += rate * momentum / (1 - 0.5**step) / (typical**0.5 + 1e-6)
         self.column_weights_, self.shape_ = np.split(np.exp(logs).astype(np.float32), [width])
 
-    def kernel(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        """The covariance of the outcomes of each pair of standardised rows."""
+    def _kernel(self, rows: np.ndarray) -> Iterator[np.ndarray]:
+        """The covariance of standardised rows with the landmarks, in blocks that fit the cache."""
         fade, surface, line, curves, _ = self.shape_
-        spacing = fade * self.column_weights_
-        kernel = fading(first * spacing, second * spacing)[0]
-        kernel *= surface
-        left, right = (
-            np.hstack([line**0.5 * self.column_weights_ * rows, curves**0.5 * self._ramps(rows)])
-            for rows in (first, second)
-        )
-        kernel += left @ right.T
-        return kernel
+
+        def forms(some: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            weighted = some * self.column_weights_
+            return fade * weighted, np.hstack(
+                [line**0.5 * weighted, curves**0.5 * self._ramps(some)]
+            )
+
+        spaced, additive = forms(self.landmarks_.astype(rows.dtype))
+        for start in range(0, len(rows), BLOCK_ROWS):
+            own_spaced, own_additive = forms(rows[start : start + BLOCK_ROWS])
+            block = fading(own_spaced, spaced)[0]
+            block *= surface
+            block += own_additive @ additive.T
+            yield block
 
     def _estimates(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
         rows = self._standard(validate_data(self, X, dtype=np.float64, reset=False))
-        landmarks = self.landmarks_.astype(float)
-        batches = np.array_split(rows, len(rows) // 2_000 + 1)
-        sums = np.concatenate([self.kernel(batch, landmarks) @ self.weights_ for batch in batches])
+        sums = np.concatenate([block @ self.weights_ for block in self._kernel(rows)])
         return np.asarray(self.level_ + (sums[:, 0] if sums.shape[1] == 1 else sums))
 
 
@@ -196,10 +200,18 @@ def solved(design: np.ndarray, goals: np.ndarray, noise: np.ndarray, *, exact: b
     return np.asarray(cho_solve((root, True), pulls, check_finite=False))
 
 
+def without_freaks(amounts: np.ndarray) -> np.ndarray:
+    """Pulls in any that holds a tenth of the variance, as it would drag its neighbours along."""
+    for _ in range(10):
+        reach = max(3.5, (len(amounts) / 10) ** 0.5) * amounts.std()
+        amounts = amounts.clip(amounts.mean() - reach, amounts.mean() + reach)
+    return amounts
+
+
 class GaussianRegressor(RegressorMixin, GaussianProcess):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, amounts = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        self._learn(rows, amounts[:, None].astype(float))
+        self._learn(rows, without_freaks(amounts.astype(float))[:, None])
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -208,6 +220,8 @@ class GaussianRegressor(RegressorMixin, GaussianProcess):
 
 class GaussianClassifier(ClassifierMixin, GaussianProcess):
     """Of several classes, each is a number to predict, 0 or 1, and all share one kernel."""
+
+    usual_shape = (1.0, 0.1, 0.1, 0.1, 0.6)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, labels = validate_data(self, X, y, dtype=np.float64)

@@ -17,7 +17,7 @@ from selector.race.track import Run, Track
 MOST_ROWS, MOST_CELLS = 200_000, 20_000_000
 ENOUGH_TESTED, MOST_ROUNDS = 1_500, 360
 # Processor seconds: a floor, plus some runs of whatever is expected to win.
-BASE_SECONDS, FAVOURITE_RUNS = 0.13, 2.2
+BASE_SECONDS, FAVOURITE_RUNS = 0.115, 2.2
 CEILING_SECONDS, CEILING_ROWS = 0.8, 5_000  # and a second more for each so many rows
 OPENING_SHARE = 0.35
 TRIFLE = 0.03  # of the budget: an algorithm this cheap runs whatever its chances
