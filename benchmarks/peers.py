@@ -1,6 +1,6 @@
 """whichml beside its peers, one after another, on the same splits.
 
-    python -m benchmarks.peers [--tools a,b] [--again whichml]
+    python -m benchmarks.peers [--tools a,b] [--again whichml] [--seeds 0 1]
 
 Each peer gets its own environment. Finished runs are kept, so the command can be resumed.
 """
@@ -67,11 +67,11 @@ def skill(task: str, truth: np.ndarray, predictions: np.ndarray) -> float:
     return float(1 - np.sqrt(np.mean((truth - predictions) ** 2)) / truth.std())
 
 
-def prepare(dataset: Dataset, families: list[str]) -> Path:
-    folder = WORK / "splits" / dataset.name
+def prepare(dataset: Dataset, seed: int, families: list[str]) -> Path:
+    folder = WORK / "splits" / f"{dataset.name}-{seed}"
     if not (folder / "split.json").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        for name, part in zip(("train", "test"), held_out_split(dataset), strict=True):
+        for name, part in zip(("train", "test"), held_out_split(dataset, seed), strict=True):
             part.to_csv(folder / f"{name}.csv", index=False)
         split = {"task": dataset.task, "metric": dataset.metric, "families": families}
         (folder / "split.json").write_text(json.dumps(split))
@@ -92,10 +92,9 @@ def interpreter(tool: str) -> Path:
     return python
 
 
-def results(folders: dict[str, Path], chosen: list[Dataset]) -> pd.DataFrame:
+def results(folders: dict[Path, Dataset]) -> pd.DataFrame:
     rows = []
-    for dataset in chosen:
-        folder = folders[dataset.name]
+    for folder, dataset in folders.items():
         truth = pd.read_csv(folder / "test.csv", usecols=["target"])["target"].to_numpy()
         for tool in [*OURS, *REQUIREMENTS]:
             if (path := folder / f"{tool}.json").exists():
@@ -108,6 +107,7 @@ def results(folders: dict[str, Path], chosen: list[Dataset]) -> pd.DataFrame:
 
 
 def report(runs: pd.DataFrame) -> None:
+    """A dataset's time and skill are the means over its splits."""
     seconds, skills = (
         runs.pivot_table(index="dataset", columns="tool", values=value, sort=False)
         for value in ("seconds", "skill")
@@ -138,20 +138,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tools", default=",".join([*REQUIREMENTS, *OURS]))
     parser.add_argument("--again", default="", help="tools whose kept runs are thrown away")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1], help="one for each split")
     arguments = parser.parse_args()
     chosen = chosen_datasets()
     families = sorted({dataset.family for dataset in chosen})
-    folders = {dataset.name: prepare(dataset, families) for dataset in chosen}
+    folders = {
+        prepare(dataset, seed, families): dataset for seed in arguments.seeds for dataset in chosen
+    }
     pythons = {tool: interpreter(tool) for tool in filter(None, arguments.tools.split(","))}
     for tool, python in pythons.items():
         again = tool in arguments.again.split(",")
-        todo = [path for path in folders.values() if again or not (path / f"{tool}.json").exists()]
+        todo = [path for path in folders if again or not (path / f"{tool}.json").exists()]
         if todo:
             runner = Path(__file__).with_name("contestants.py")
             subprocess.run(
                 [python, "-P", runner, tool, *todo], stdout=subprocess.DEVNULL, check=True
             )
-    report(results(folders, chosen))
+    report(results(folders))
 
 
 if __name__ == "__main__":
