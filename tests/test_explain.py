@@ -230,6 +230,12 @@ def test_neighbours_are_the_nearest_training_rows(line):
     assert neighbours(study, row).table.Row.tolist() == [row, *(train[near] + 1)]
 
 
+def test_a_gaussian_process_shows_what_makes_rows_alike(prices):
+    shares = own_view(look(prices, "gaussian_process"))
+    assert shares.labels[0] == "size" and shares.values.sum() == pytest.approx(1)
+    assert shares.values[0] > 2 * shares.values[shares.labels.index("noise")]
+
+
 def holds(condition, frame):
     if found := re.fullmatch(r"(.+) is (not )?(.+)", condition):
         name, negated, level = found.groups()

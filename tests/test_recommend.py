@@ -171,6 +171,21 @@ def test_thorough_effort_tunes_and_names_a_single_algorithm(sample):
     assert sum(member.weight for member in found.model.members) == pytest.approx(1)
 
 
+def test_thorough_effort_ends_once_tuning_gains_nothing_and_keeps_a_line_for_a_line(random):
+    frame = pd.DataFrame(random.normal(size=(150, 3)), columns=list("abc"))
+    frame["y"] = frame.a - frame.b + random.normal(0, 0.02, 150)
+    found = selector.recommend(frame, "y", effort="thorough", budget=3_600)
+    assert not found.chosen.algorithm.traits.curves
+    assert found.judgement.tried < 300
+
+
+def test_boosting_that_is_short_of_room_gets_larger_trees(random):
+    cells = random.integers(4, size=(4_000, 4))
+    frame = pd.DataFrame(cells).add_prefix("x").assign(y=random.normal(size=[4] * 4)[*cells.T])
+    found = selector.recommend(frame, "y", algorithm="gradient_boosting", split="random")
+    assert found.candidate.settings["leaves"] >= 31 and found.chosen.skill.value > 0.9
+
+
 def test_stopping_gives_the_best_so_far_or_nothing(sample):
     problem = selector.recommend(sample("cars"), "mpg", effort="instant").problem
     control = Control(wanted=lambda: "Tuning" not in control.progress.stage)

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from scipy import stats
 from sklearn import metrics as reference
 
 import selector
+from selector.advice import belief as beliefs
 from selector.advice.belief import Belief
 from selector.data import table
 from selector.data.problem import Wishes, pose
@@ -155,3 +158,12 @@ def test_level_means_are_smoothed_means_that_never_see_their_own_row(random):
     assert means.tables["c"][1:, 0] == pytest.approx(expected.to_numpy(), abs=1e-6)
     _, (own,) = level_means.learn({"c": 400}, {"c": rows.astype("int32")}, rows, y, 0, rows)
     assert not own.any()
+
+
+@given(st.floats(0.001, 0.3))
+def test_a_tuned_setting_is_believed_as_far_as_its_lead_is_sure(error):
+    spread, lead = 0.008, 0.004
+    belief = Belief(np.zeros(1), np.eye(1) * 0.05**2).with_relative(0, spread)
+    with patch.object(beliefs, "SURPRISES", (1.0,)):
+        parent, child = belief.given([0, 1], np.array([0, lead]), np.eye(2) * error**2).mean
+    assert child - parent == pytest.approx(lead * spread**2 / (spread**2 + 2 * error**2), rel=0.01)

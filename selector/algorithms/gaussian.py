@@ -1,7 +1,6 @@
 """A Gaussian process that learns how much each column matters, in milliseconds.
 
 scikit-learn's holds rows² × columns numbers for that gradient, and cannot work from landmarks.
-The method is that of Rasmussen and Williams (2006): 5.4 for the gradient, 8.3 for landmarks.
 """
 
 from collections.abc import Iterator

@@ -11,6 +11,7 @@ VIEWS = {
     "tree_": trees.tree,
     "loss_curve_": network.loss_curve,
     "support_": rows.support_vectors,
+    "column_weights_": rows.likeness,
     "kneighbors": rows.neighbours,
     "final_estimator_": ensembles.trust,
     "n_estimators": ensembles.growth,

@@ -1,4 +1,4 @@
-"""Models that keep rows: the support vectors, and a row's nearest neighbours."""
+"""Models that keep rows: the support vectors, a row's neighbours, and what makes rows alike."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,15 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import Pipeline
 
 from selector import words
-from selector.explain.inside.fitted import core, fold_learner
-from selector.explain.pictures import Dots, Picture
+from selector.explain.inside.fitted import (
+    ON_ALL_ROWS,
+    core,
+    final_learner,
+    fold_learner,
+    labels_of,
+    largest,
+)
+from selector.explain.pictures import Bars, Dots, Picture
 from selector.explain.study import (
     Study,
     fold_models,
@@ -19,7 +26,7 @@ from selector.explain.study import (
 )
 from selector.models.encoding import Matrix
 
-MOST_DOTS, MOST_OFFERED = 800, 300
+MOST_DOTS, MOST_OFFERED, MOST_BARS = 800, 300, 16
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,6 +58,23 @@ def support_vectors(study: Study) -> Dots:
 def _flattened(_: None, matrix: Matrix) -> np.ndarray:
     padded = np.column_stack([matrix, np.zeros(len(matrix))])  # one column alone has no second
     return np.asarray(PCA(2, random_state=0).fit_transform(padded))
+
+
+def likeness(study: Study) -> Bars:
+    learner = final_learner(study)
+    process, labels = learner.estimator, labels_of(study, learner)
+    # A rare tick can have a large weight, and yet seldom part two rows.
+    says = (process.column_weights_ * process.landmarks_.std(axis=0)) ** 2
+    shares, shown = says / (says.sum() or 1), largest(says, MOST_BARS)
+    return Bars(
+        labels=[labels[place] for place in shown],
+        values=shares[shown],
+        axis="Share of the distance between rows",
+        percent=True,
+        reading="It predicts from similar rows, and has learnt what makes rows similar: "
+        f"“{labels[shown[0]]}” counts most, with {words.percent(shares[shown[0]])}.",
+        note=f"{ON_ALL_ROWS} Columns start with an equal say, so a useless one keeps a little.",
+    )
 
 
 def neighbours(study: Study, row: int | None = None) -> Neighbours:
