@@ -179,11 +179,10 @@ def test_thorough_effort_ends_once_tuning_gains_nothing_and_keeps_a_line_for_a_l
     assert found.judgement.tried < 300
 
 
-def test_boosting_that_is_short_of_room_gets_larger_trees(random):
-    cells = random.integers(4, size=(4_000, 4))
-    frame = pd.DataFrame(cells).add_prefix("x").assign(y=random.normal(size=[4] * 4)[*cells.T])
-    found = selector.recommend(frame, "y", algorithm="gradient_boosting", split="random")
-    assert found.candidate.settings["leaves"] >= 31 and found.chosen.skill.value > 0.9
+def test_a_pattern_finer_than_the_past_foresees_is_found(random):
+    frame = pd.DataFrame(random.uniform(0, 6, (1_300, 2)), columns=["across", "up"])
+    found = selector.recommend(frame.assign(black=(frame // 1).sum(axis=1) % 2), "black")
+    assert found.chosen.score > 0.96  # the usual favourites get an AUC under 0.9
 
 
 def test_stopping_gives_the_best_so_far_or_nothing(sample):

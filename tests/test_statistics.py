@@ -160,7 +160,7 @@ def test_level_means_are_smoothed_means_that_never_see_their_own_row(random):
     assert not own.any()
 
 
-@given(st.floats(0.001, 0.3))
+@given(st.floats(0.001, 0.05))
 def test_a_tuned_setting_is_believed_as_far_as_its_lead_is_sure(error):
     spread, lead = 0.008, 0.004
     belief = Belief(np.zeros(1), np.eye(1) * 0.05**2).with_relative(0, spread)

@@ -99,7 +99,7 @@ class Algorithm:
     knobs: Mapping[str, Knob] = field(default_factory=dict)
     # Departures from the defaults that past performance has measured. "inputs" may be one.
     variants: tuple[Settings, ...] = ()
-    roomiest: Settings | None = None  # the variant that learns most in a round
+    roomiest: Settings | None = None  # the variant that follows the most intricate patterns
     inputs_when: Mapping[tuple[str, Any], Inputs] = field(default_factory=dict)  # by setting
 
     @property

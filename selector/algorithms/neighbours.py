@@ -51,6 +51,8 @@ def _neighbours(setup: Setup, k: int, distance: str, weights: str) -> Any:
     )
 
 
+FEW_NEIGHBOURS = {"k": 5, "distance": "minkowski"}
+
 NEIGHBOURS = Algorithm(
     id="knn",
     name="k-nearest neighbours",
@@ -80,9 +82,10 @@ NEIGHBOURS = Algorithm(
         "weights": Knob("Votes weighted by", "distance", ("uniform", "distance")),
     },
     variants=(
-        {"k": 5, "distance": "minkowski"},
+        FEW_NEIGHBOURS,
         {"k": 40, "distance": "cosine", "weights": "uniform"},
         {"k": 9, "distance": "chi-square"},
     ),
+    roomiest=FEW_NEIGHBOURS,
     inputs_when={("distance", "chi-square"): Inputs.COUNTS},
 )

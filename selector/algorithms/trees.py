@@ -147,6 +147,7 @@ EXTRA_TREES = Algorithm(
         "column_share": Knob(COLUMN_SHARE.label, 0.5, COLUMN_SHARE.values),
     },
     variants=({"leaf_rows": 3, "column_share": 0.75},),
+    roomiest={},
 )
 
 

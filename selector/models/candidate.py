@@ -40,6 +40,10 @@ class Candidate:
         changes = (f"{name}={value}" for name, value in self.changes)
         return " ".join([self.algorithm_id, self.inputs, *changes])
 
+    def is_roomiest(self, task: Task) -> bool:
+        settings = self.algorithm.roomiest
+        return settings is not None and self.key == candidate(self.algorithm, task, settings).key
+
     def changed(self, task: Task, **settings: Any) -> "Candidate":
         kept = self.inputs if self.inputs not in self.algorithm.inputs_when.values() else None
         inputs = {"inputs": kept} if kept else {}

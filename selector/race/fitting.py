@@ -14,7 +14,7 @@ from selector.workers.job import Control
 from selector.workers.lane import TaskFailed
 
 LONGEST_SECONDS = 1_800
-HALF_STEPS_UP_TO, LONG_STEPS_FROM = 4e5, 3.5e8  # trees times rows
+HALF_STEPS_UP_TO, LONG_STEPS_FROM = 2e6, 3.5e8  # trees times rows
 LONGEST_STEP = 0.3
 
 

@@ -2,20 +2,19 @@
 results, never from the clock, so the same data and seed give the same race."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from selector.advice.advise import Advice
 from selector.advice.belief import Belief
 from selector.data.problem import Problem
-from selector.models.candidate import Candidate, Scale, candidate
+from selector.models.candidate import Candidate, Scale
 from selector.race import statistics
 from selector.race.folds import Course, lay_out
 from selector.race.track import Run, Track
 
 MOST_ROWS, MOST_CELLS = 200_000, 20_000_000
-ENOUGH_TESTED, MOST_ROUNDS = 1_500, 360
+ENOUGH_TESTED, MOST_ROUNDS = 1_500, 480
 # Processor seconds: a floor, plus some runs of whatever is expected to win.
 BASE_SECONDS, FAVOURITE_RUNS = 0.115, 2.2
 CEILING_SECONDS, CEILING_ROWS = 0.8, 5_000  # and a second more for each so many rows
@@ -25,6 +24,7 @@ LONG_SHOT = 0.1  # of the budget: for a look at the best of those that cost more
 SURE_LEAD = 0.01  # of skill: a candidate expected to win by this runs even over the budget
 HEAT_ROWS, MANY_ROWS = 2_000, 5_000
 OUTGROWN = 0.4  # of the most rounds
+LONE_LEAD = 0.04  # of skill
 LEAST_GAIN = 0.0003
 OVERHEAD_SECONDS = 0.0004
 
@@ -128,20 +128,29 @@ def race(track: Track, budget: float, until: float = 1.0) -> None:
     belief = track.belief()
     final = contenders(advice, belief, settled, costs, left)
     final += _too_good_to_skip(advice, belief, settled + final, costs / budget)
-    final += _roomier(track, settled + final)
+    final += _roomier(track, settled + final, costs / budget)
     track.control.report(stage="Running the contenders to the end")
     track.run(in_full(final + _not_behind(track, final, costs, budget)), until)
 
 
-def _roomier(track: Track, have: list[int]) -> list[int]:
-    """A leader that took very many rounds is short of room, which the past cannot foresee."""
-    worth, field = track.worth(), track.advice.field
-    leader = max(worth, key=worth.__getitem__, default=None)
-    if leader is None or (leader.rounds or 0) < OUTGROWN * track.most_rounds:
+def _roomier(track: Track, have: list[int], budgets: np.ndarray) -> list[int]:
+    """The past cannot foresee a very intricate pattern, but the race shows its signs: boosting
+    that takes very many rounds, or one flexible algorithm well ahead of all the others."""
+    advice, worth = track.advice, track.worth()
+    ranked = sorted(worth, key=lambda entry: -entry.skill.value)
+    if not ranked:
         return []
-    roomiest = candidate(leader.algorithm, track.advice.profile.task, leader.algorithm.roomiest)
-    place = field.index(replace(roomiest, scale=leader.candidate.scale))
-    return [] if place in have or not track.advice.may_win(leader.algorithm) else [place]
+    top, leader = ranked[0], max(worth, key=worth.__getitem__)
+    rivals = (entry.skill.value for entry in ranked if entry.algorithm is not top.algorithm)
+    alone = top.algorithm.traits.curves and top.skill.value > next(rivals, 0) + LONE_LEAD
+    outgrown = (leader.rounds or 0) >= OUTGROWN * track.most_rounds
+    return [
+        place
+        for place, one in enumerate(advice.field)
+        if one.is_roomiest(advice.profile.task) and one.scale is leader.candidate.scale
+        if place not in have and advice.may_win(one.algorithm)
+        if (outgrown and one.algorithm is leader.algorithm) or (alone and budgets[place] <= 1)
+    ]
 
 
 def _outsiders(advice: Advice, course: Course, opening: list[int], budget: float) -> list[Run]:
