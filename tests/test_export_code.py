@@ -79,6 +79,12 @@ def test_text_dates_and_many_levels(path, name):
     agrees(using(found, name), path, 0.1)
 
 
+def test_a_freak_value_is_pulled_in_as_in_the_race(path):
+    frame = mixed(200, 0)
+    found = recommend(frame.assign(y=frame.y.mask(frame.index == 7, 500)), path, metric="mae")
+    assert "without_freaks" in agrees(using(found, "gaussian_process"), path, 0.07)
+
+
 def test_a_log_scale_a_blend_and_boosting_without_lightgbm(path):
     frame = mixed(200, 0)
     found = recommend(frame.assign(y=np.exp(frame.y / 2)), path)

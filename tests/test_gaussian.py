@@ -75,11 +75,3 @@ def test_copies_constants_and_wild_values_do_not_break_it(seed, count, smoothing
     model = GaussianRegressor(40, smoothing=smoothing, landmarks=100, random_state=0).fit(rows, y)
     assert model.predict(rows)[1:] == pytest.approx(y[1:], abs=3e5)
     assert np.abs(model.predict(rows * 1e20)).max() < 1e7
-
-
-def test_one_freak_outcome_does_not_drag_its_neighbours(random):
-    rows = random.normal(size=(120, 10))
-    y = rows[:, 0] + random.normal(0, 0.3, 120)
-    y[0] = 100
-    near = rows[0] + random.normal(0, 0.1, 10)
-    assert GaussianRegressor(random_state=0).fit(rows, y).predict([near])[0] < 5

@@ -185,6 +185,21 @@ def test_a_pattern_finer_than_the_past_foresees_is_found(random):
     assert found.chosen.score > 0.96  # the usual favourites get an AUC under 0.9
 
 
+def test_one_mistyped_price_spoils_no_other_prediction(sample):
+    frame = sample("cars").dropna(subset="mpg").reset_index(drop=True)
+    typed = frame.assign(mpg=frame.mpg.mask(frame.index == 40, frame.mpg * 100))
+    found = selector.recommend(typed, "mpg", algorithm="gradient_boosting")
+    misses = (found.model.predict(frame) - frame.mpg).drop(40)
+    assert np.sqrt(np.mean(misses**2)) < 0.6 * frame.mpg.std()
+    assert any("in row 41)" in reason for reason in found.reasons)
+
+
+def test_a_far_value_that_a_far_input_explains_is_learnt(random):
+    frame = pd.DataFrame({"size": [*random.uniform(1, 2, 199), 50], "age": random.random(200)})
+    frame["price"] = 3 * frame["size"] + frame.age + random.normal(0, 0.1, 200)
+    assert selector.recommend(frame, "price").model.predict(frame)[-1] == pytest.approx(150, abs=3)
+
+
 def test_stopping_gives_the_best_so_far_or_nothing(sample):
     problem = selector.recommend(sample("cars"), "mpg", effort="instant").problem
     control = Control(wanted=lambda: "Tuning" not in control.progress.stage)

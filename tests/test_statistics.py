@@ -14,6 +14,7 @@ from selector.advice.belief import Belief
 from selector.data import table
 from selector.data.problem import Wishes, pose
 from selector.models import level_means
+from selector.models.freaks import without_freaks
 from selector.race import folds, statistics
 from selector.race.metrics import METRICS, Answers
 from selector.race.trial import Trial
@@ -167,3 +168,12 @@ def test_a_tuned_setting_is_believed_as_far_as_its_lead_is_sure(error):
     with patch.object(beliefs, "SURPRISES", (1.0,)):
         parent, child = belief.given([0, 1], np.array([0, lead]), np.eye(2) * error**2).mean
     assert child - parent == pytest.approx(lead * spread**2 / (spread**2 + 2 * error**2), rel=0.01)
+
+
+@given(SEEDS, st.integers(0, 8))
+def test_only_a_few_far_values_are_freaks(seed, far):
+    amounts = np.random.default_rng(seed).uniform(size=200)
+    amounts[:far] = 1_000
+    pulled = without_freaks(amounts)
+    assert (pulled[far:] == amounts[far:]).all()
+    assert (pulled[:far] == 1_000).all() if far > 3 else (pulled[:far] < 10).all()

@@ -199,18 +199,10 @@ def solved(design: np.ndarray, goals: np.ndarray, noise: np.ndarray, *, exact: b
     return np.asarray(cho_solve((root, True), pulls, check_finite=False))
 
 
-def without_freaks(amounts: np.ndarray) -> np.ndarray:
-    """Pulls in any that holds a tenth of the variance, as it would drag its neighbours along."""
-    for _ in range(10):
-        reach = max(3.5, (len(amounts) / 10) ** 0.5) * amounts.std()
-        amounts = amounts.clip(amounts.mean() - reach, amounts.mean() + reach)
-    return amounts
-
-
 class GaussianRegressor(RegressorMixin, GaussianProcess):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, amounts = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        self._learn(rows, without_freaks(amounts.astype(float))[:, None])
+        self._learn(rows, amounts[:, None].astype(float))
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:

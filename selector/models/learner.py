@@ -15,6 +15,7 @@ from selector.data.table import Values
 from selector.models import encoding, level_means
 from selector.models.candidate import Candidate, Scale
 from selector.models.encoding import Encoder, Matrix
+from selector.models.freaks import without_freaks
 from selector.models.level_means import LevelMeans
 from selector.tasks import Task
 
@@ -99,6 +100,20 @@ def _target_scale(kind: Scale, material: Material, rows: np.ndarray) -> TargetSc
     return TargetScale()
 
 
+def learnt_target(
+    material: Material, candidate: Candidate, rows: np.ndarray
+) -> tuple[TargetScale, np.ndarray, np.ndarray]:
+    """The scale, the target as the candidate learns it, and the rows in which it was pulled in.
+
+    A line can explain a far value by a far input, so it learns the target as it is.
+    """
+    scale, traits = _target_scale(candidate.scale, material, rows), candidate.algorithm.traits
+    y = scale.forward(material.y[rows], material.values, rows)
+    as_it_is = material.classes or traits.extrapolates or traits.is_baseline
+    learnt = y if as_it_is else without_freaks(y)
+    return scale, learnt, rows[learnt != y]
+
+
 def _joined(matrix: Matrix, extra: list[np.ndarray]) -> Matrix:
     if not extra:
         return matrix
@@ -153,6 +168,7 @@ class Lesson:
     matrix: Matrix
     y: np.ndarray
     everything: Matrix
+    has_freaks: bool
 
     def matrix_of(self, material: Material, rows: np.ndarray) -> Matrix:
         return _joined(self.everything[rows], self.learner.means.columns(material.values, rows))
@@ -168,8 +184,7 @@ class Lesson:
 
 def prepare(material: Material, candidate: Candidate, rows: np.ndarray) -> Lesson:
     encoder, everything = material.encoded(candidate)
-    scale = _target_scale(candidate.scale, material, rows)
-    y = scale.forward(material.y[rows], material.values, rows)
+    scale, y, freaks = learnt_target(material, candidate, rows)
     means, extra = level_means.learn(
         encoder.averaged, material.values, rows, y, material.classes, material.units[rows]
     )
@@ -185,5 +200,10 @@ def prepare(material: Material, candidate: Candidate, rows: np.ndarray) -> Lesso
     )
     estimator = candidate.algorithm.build(setup, **candidate.settings)
     return Lesson(
-        Learner(encoder, means, scale, estimator, material.classes), setup, matrix, y, everything
+        Learner(encoder, means, scale, estimator, material.classes),
+        setup,
+        matrix,
+        y,
+        everything,
+        len(freaks) > 0,
     )

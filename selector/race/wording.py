@@ -1,11 +1,14 @@
 """The verdict and its reasons, in plain sentences."""
 
+import numpy as np
+
 from selector import algorithms, words
 from selector.advice.advise import Advice
 from selector.advice.rules import Effect
 from selector.data.problem import Problem, Scheme
 from selector.models.candidate import Scale
-from selector.race import statistics
+from selector.models.learner import learnt_target
+from selector.race import folds, statistics
 from selector.race.scoring import Entry, Scorer
 from selector.race.statistics import Comparison
 from selector.race.verdict import Judgement, Verdict, is_clear
@@ -73,8 +76,26 @@ def reasons(judgement: Judgement, advice: Advice, problem: Problem, scorer: Scor
         told.append("It did best with the straight trend in time taken out, and added back after.")
     else:
         told += advice.reasons(chosen.algorithm, Effect.AGAINST, Effect.OUT)
+    told += _about_freaks(chosen, problem, scorer)
     idea = f"How it works: {chosen.algorithm.idea[0].lower()}{chosen.algorithm.idea[1:]}"
     return [*told, precedents(advice), idea, *method(problem, scorer, chosen)]
+
+
+def _about_freaks(chosen: Entry, problem: Problem, scorer: Scorer) -> list[str]:
+    material, every_row = (
+        folds.material_of(problem, scorer.course.material.seed),
+        np.arange(len(problem.y)),
+    )
+    parts = [part for part, _ in chosen.members] or [chosen]
+    freaks = max((learnt_target(material, part.candidate, every_row)[2] for part in parts), key=len)
+    if not len(freaks):
+        return []
+    where = (f"{words.amount(problem.y[row])} in row {problem.rows[row] + 1:,}" for row in freaks)
+    return [
+        f"'{problem.target.name}' has {words.count(len(freaks), 'value')} far from all the rest "
+        f"({words.listing(where, 3)}); check for a slip. The model learns such values pulled in, "
+        "so that they do not spoil its other predictions; the score counts them in full."
+    ]
 
 
 def _about_shape(judgement: Judgement, scorer: Scorer) -> list[str]:

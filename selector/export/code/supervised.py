@@ -13,6 +13,7 @@ from selector.data.recipe import Kind
 from selector.export.code import features, pieces, reading
 from selector.export.code.source import Program, call, figure, literal
 from selector.models.candidate import Scale
+from selector.models.freaks import without_freaks
 from selector.models.learner import Lesson, prepare
 from selector.race import fitting, folds
 from selector.race.scoring import Entry
@@ -115,6 +116,11 @@ def _member(program: Program, problem: Problem, entry: Entry, lesson: Lesson, fo
             pieces.WithProbabilities, code, slope=correction.slope, offset=correction.offset
         )
     code = program.chain(form, code)
+    if lesson.has_freaks:
+        pull_in = f"func={program.name(without_freaks)}"
+        code = program.call(
+            TransformedTargetRegressor, code, pull_in, "inverse_func=np.copy", check_inverse=False
+        )
     if scale.kind is Scale.DETRENDED:
         return program.call(pieces.Detrended, code, time=reading.part_name(_time_column(problem)))
     if scale.kind is Scale.LOG:
