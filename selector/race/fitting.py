@@ -55,6 +55,18 @@ def final_candidate(entry: Entry, problem: Problem, scorer: Scorer) -> Candidate
     )
 
 
+def refit_seconds(entries: list[Entry], problem: Problem, scorer: Scorer) -> float:
+    """To fit these on all rows, on two workers, judging by what their folds took."""
+    each = [entry.fit_seconds * len(problem.y) / scorer.course.train_rows for entry in entries]
+    for place, entry in enumerate(entries):
+        if entry.rounds:
+            usual = entry.algorithm.knobs["rounds"].default
+            each[place] *= (
+                final_candidate(entry, problem, scorer).settings.get("rounds", usual) / entry.rounds
+            )
+    return (sum(each) + max(each, default=0)) / 2
+
+
 def fit(entry: Entry, problem: Problem, scorer: Scorer, control: Control) -> Model:
     parts = entry.members or ((entry, 1.0),)
     material = folds.material_of(problem, scorer.course.material.seed)

@@ -108,7 +108,8 @@ def openers(advice: Advice, costs: np.ndarray, budget: float) -> list[int]:
     return chosen + contenders(advice, advice.belief, chosen, costs, budget - costs[chosen].sum())
 
 
-def race(track: Track, budget: float, until: float = 1.0) -> None:
+def race(track: Track, budget: float, until: float = 1.0, deadline: float = np.inf) -> None:
+    """The opening always runs in full; only thorough effort gives the rest a deadline."""
     advice, course = track.advice, track.scorer.course
     each, costs = fold_seconds(advice, course), full_costs(advice, course)
 
@@ -130,7 +131,7 @@ def race(track: Track, budget: float, until: float = 1.0) -> None:
     final += _too_good_to_skip(advice, belief, settled + final, costs / budget)
     final += _roomier(track, settled + final, costs / budget)
     track.control.report(stage="Running the contenders to the end")
-    track.run(in_full(final + _not_behind(track, final, costs, budget)), until)
+    track.run(in_full(final + _not_behind(track, final, costs, budget)), until, deadline)
 
 
 def _roomier(track: Track, have: list[int], budgets: np.ndarray) -> list[int]:
@@ -149,7 +150,7 @@ def _roomier(track: Track, have: list[int], budgets: np.ndarray) -> list[int]:
         for place, one in enumerate(advice.field)
         if one.is_roomiest(advice.profile.task) and one.scale is leader.candidate.scale
         if place not in have and advice.may_win(one.algorithm)
-        if (outgrown and one.algorithm is leader.algorithm) or (alone and budgets[place] <= 1)
+        if budgets[place] <= (2 if outgrown and one.algorithm is leader.algorithm else int(alone))
     ]
 
 

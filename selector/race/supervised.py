@@ -104,7 +104,7 @@ def recommend(
             *wording.method(problem, scorer),
         ]
     else:
-        track, judgement = _race(advice, scorer, options, control, ends)
+        track, judgement = _race(problem, advice, scorer, options, control, ends)
         standings, candidate = leaderboard.of_race(judgement, track), judgement.chosen.candidate
         headline = wording.headline(judgement, advice, problem.target.name)
         reasons = wording.reasons(judgement, advice, problem, scorer)
@@ -141,7 +141,12 @@ def _course(problem: Problem, advice: Advice, options: Options) -> folds.Course:
 
 
 def _race(
-    advice: Advice, scorer: Scorer, options: Options, control: Control, ends: float
+    problem: Problem,
+    advice: Advice,
+    scorer: Scorer,
+    options: Options,
+    control: Control,
+    ends: float,
 ) -> tuple[Track, Judgement]:
     budget = min(
         quick.wanted_seconds(advice, scorer.course),
@@ -152,9 +157,11 @@ def _race(
     with control.lane(scorer.course) as lane:
         track = Track(advice, scorer, lane, control, quick.most_rounds(scorer.course))
         try:
-            quick.race(track, budget, until=0.05 if tuning else 1.0)
-            if tuning:
-                thorough.tune(track, ends, options.seed)
+            if not tuning:
+                quick.race(track, budget)
+            else:
+                quick.race(track, budget, until=0.05, deadline=(time.monotonic() + ends) / 2)
+                thorough.tune(track, problem, ends, options.seed)
         except (Stopped, KeyboardInterrupt):
             if not (tuning and thorough.shortlist(track)):  # else the best so far is the answer
                 raise

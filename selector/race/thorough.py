@@ -7,13 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from selector.algorithms.declaration import Inputs
+from selector.data.problem import Problem
 from selector.models.candidate import Candidate
-from selector.race import blending, quick
+from selector.race import blending, fitting, quick
 from selector.race.scoring import Entry
 from selector.race.track import Run, Track
 
 ENOUGH_TESTED, MOST_ROUNDS = 20_000, 1_500
 BATCH = 8
+JUDGING_SECONDS, REFIT_MARGIN = 0.15, 1.3
 KEPT_OF_EACH = 3  # entries of one algorithm that may join a blend, or be tuned further
 IN_REACH = 0.04  # of skill behind the best; the rest are not worth blending or tuning
 SAMENESS = 0.004  # the skill by which another algorithm's best outranks one more of the same
@@ -21,7 +23,7 @@ PATIENCE, PROGRESS = 8, 0.001  # batches of tuning that must gain this much skil
 OTHER_INPUTS = {Inputs.SCALED: Inputs.TAMED, Inputs.TAMED: Inputs.SCALED}
 
 
-def tune(track: Track, ends: float, seed: int) -> None:
+def tune(track: Track, problem: Problem, ends: float, seed: int) -> None:
     """Leaves enough of the time before `ends` to fit the result on all rows."""
     random, started = np.random.default_rng(seed), time.monotonic()
     # Boosting that ran into the quick race's limit of rounds gets another go.
@@ -37,7 +39,8 @@ def tune(track: Track, ends: float, seed: int) -> None:
         len(past_leaders) <= PATIENCE or _lead_over(track, past_leaders[-1 - PATIENCE]) > PROGRESS
     ):
         leaders = shortlist(track)
-        deadline = ends - _refit_seconds(track, leaders)
+        refit = fitting.refit_seconds(leaders[: blending.MOST_MEMBERS], problem, track.scorer)
+        deadline = ends - JUDGING_SECONDS - REFIT_MARGIN * refit
         affordable = (deadline - time.monotonic()) / (3 * len(track.scorer.course.folds))
         waiting = [run for run in waiting if run.fit_seconds < affordable]
         waiting = [run for run in waiting if run.candidate not in tried]
@@ -92,12 +95,6 @@ def _rest_of_field(track: Track, seconds: float) -> list[Run]:
 
     allowed = (one for one in advice.field if advice.may_win(one.algorithm))
     return [Run(one, each[one]) for one in sorted(allowed, key=drawback)]
-
-
-def _refit_seconds(track: Track, leaders: list[Entry]) -> float:
-    fits = [entry.fit_seconds for entry in leaders[: blending.MOST_MEMBERS]]
-    growth = 1.3 * track.advice.profile.rows / track.scorer.course.train_rows
-    return 0.15 + growth * max([*fits, sum(fits) / 2])
 
 
 def _lead_over(track: Track, old_leader: Candidate) -> float:
