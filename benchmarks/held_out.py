@@ -31,6 +31,7 @@ from selector.race.scoring import Scorer
 from selector.race.trial import Trial
 from selector.tasks import Effort, Task
 from selector.workers.job import Control
+from selector.workers.threads import one_blas_thread
 
 
 def _timed(module: ModuleType, name: str, seconds: list[float]) -> Any:
@@ -89,7 +90,8 @@ def instant(dataset: Dataset) -> dict[str, Any]:
     options = Options(metric=dataset.metric, effort=Effort.INSTANT, seed=7)
     others = history.history(task)
     started = time.perf_counter()
-    found = supervised.recommend(problem, options, Control())
+    with one_blas_thread():  # as behind every door
+        found = supervised.recommend(problem, options, Control())
     seconds = time.perf_counter() - started
     with history.without([]):
         everything = history.history(task)
