@@ -47,7 +47,10 @@ def other_decimal(values: pd.Series, decimal: str) -> str | None:
     """The other decimal mark, if some cells demand it and none demands this one."""
     if values.dtype.kind != "O":
         return None
-    points, commas = decimal_votes(glance(values, 200, typed=False))
+    some = glance(values, 200, typed=False)
+    if decimal == "." and all(map(PLAIN.fullmatch, some)):
+        return None
+    points, commas = decimal_votes(some)
     demanded = "." if points and not commas else "," if commas and not points else decimal
     return None if demanded == decimal else demanded
 
