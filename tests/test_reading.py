@@ -400,14 +400,17 @@ def test_commas_in_a_lone_column_of_numbers_part_nothing(lines, numbers):
     np.testing.assert_array_equal(table.values["rent"], numbers)
 
 
+@pytest.mark.parametrize("name", ["OrderDate", "date of birth", "date_joined"])
 @pytest.mark.parametrize("noon", ["44255.5", "44255,5"])
-def test_dates_that_lost_their_format(noon):
-    table = column_of("44197", "36526", "", noon, name="Order date")
+def test_dates_that_lost_their_format(noon, name):
+    table = column_of("44197", "36526", "", noon, name=name)
     wanted = np.array(["2021-01-01", "2000-01-01", "NaT", "2021-02-28T12"], "datetime64[us]")
-    np.testing.assert_array_equal(table.values["Order date"], wanted)
+    np.testing.assert_array_equal(table.values[name], wanted)
     assert any("44197 is 2021-01-01" in repair for repair in table.repairs)
 
 
-@pytest.mark.parametrize("name", ["salary", "sales to date", "updated"])
+@pytest.mark.parametrize(
+    "name", ["salary", "sales to date", "updated", "date price", "value at date"]
+)
 def test_amounts_of_that_size_are_no_dates(name):
     assert column_of(44197, 36526, 51000, name=name).columns[name].kind == "number"

@@ -13,8 +13,11 @@ from selector.data.recipe import NUMBER_BLANKS, Column, Guess, Kind
 from selector.errors import InputError
 
 PATTERNS = [re.compile(form) for form in (cells.ISO_DATE, cells.NUMERIC_DATE, cells.WORDED_DATE)]
-DATE_WORDS = {"date", "datetime", "timestamp", "dob", "datum", "fecha"}
-AMOUNT_WORDS = {"to", "at", "on", "by", "per", "since", "from", "until"}  # as in "sales to date"
+DATE_WORD = "(?:date|datetime|timestamp|dob|datum|fecha)"
+# "order date", "date of birth" and "date joined", but not "sales to date" or "date key".
+DATE_NAME = re.compile(
+    rf"(?:.* )?(?<!\b(?:to|at|on|by) ){DATE_WORD}(?: (?:of .*|\w+ed|sold|paid|time))?"
+)
 
 
 def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Guess | None:
@@ -49,8 +52,7 @@ def guess(name: str, values: pd.Series, habits: Habits, *, forced: bool) -> Gues
 
 def are_serials(name: str, numbers: np.ndarray) -> bool:
     """A spreadsheet saves a date that has lost its format as a count of days."""
-    parts = set(words.name_words(name))
-    if not parts & DATE_WORDS or parts & AMOUNT_WORDS:
+    if not DATE_NAME.fullmatch(" ".join(words.name_words(name))):
         return False
     known = numbers[~np.isnan(numbers)]
     return len(known) > 0 and known.min() >= 10_000 and known.max() < 70_000

@@ -89,9 +89,8 @@ def guess_separator(text: bytes) -> str:
 
 def _is_one_column_of_figures(text: bytes) -> bool:
     """Such as 41,5 or 1,200.50 below a single name: those commas part nothing."""
-    name, *body = [";".join(row) for row in islice(split_rows(text[: 2**16], ";"), 100) if row] or [
-        ""
-    ]
+    rows = filter(None, islice(split_rows(text[: 2**16], ";"), 100))
+    name, *body = [";".join(row) for row in rows] or [""]
     known = [cell for cell in body if cell.strip().lower() not in header.NOTHING]
     has_commas = any("," in cell for cell in known) and set(name).isdisjoint(SEPARATORS)
     return has_commas and not np.isnan([to_number(cell) for cell in known]).any()

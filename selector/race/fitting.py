@@ -60,10 +60,9 @@ def refit_seconds(entries: list[Entry], problem: Problem, scorer: Scorer) -> flo
     each = [entry.fit_seconds * len(problem.y) / scorer.course.train_rows for entry in entries]
     for place, entry in enumerate(entries):
         if entry.rounds:
-            usual = entry.algorithm.knobs["rounds"].default
-            each[place] *= (
-                final_candidate(entry, problem, scorer).settings.get("rounds", usual) / entry.rounds
-            )
+            settings = final_candidate(entry, problem, scorer).settings
+            rounds = settings.get("rounds", entry.algorithm.knobs["rounds"].default)
+            each[place] *= rounds / entry.rounds
     return (sum(each) + max(each, default=0)) / 2
 
 

@@ -32,7 +32,8 @@ def tune(track: Track, problem: Problem, ends: float, seed: int) -> None:
         for one, entry in track.entries.items()
         if entry.complete and (entry.rounds or 0) < track.most_rounds
     }
-    track.most_rounds, past_leaders = MOST_ROUNDS, []
+    track.most_rounds = MOST_ROUNDS
+    past_leaders: list[Candidate] = []  # before each batch, once the field has run
     waiting = _rest_of_field(track, ends - started)
     track.control.report(stage="Tuning the leaders")
     while (

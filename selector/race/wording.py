@@ -82,10 +82,8 @@ def reasons(judgement: Judgement, advice: Advice, problem: Problem, scorer: Scor
 
 
 def _about_freaks(chosen: Entry, problem: Problem, scorer: Scorer) -> list[str]:
-    material, every_row = (
-        folds.material_of(problem, scorer.course.material.seed),
-        np.arange(len(problem.y)),
-    )
+    material = folds.material_of(problem, scorer.course.material.seed)
+    every_row = np.arange(len(problem.y))
     parts = [part for part, _ in chosen.members] or [chosen]
     freaks = max((learnt_target(material, part.candidate, every_row)[2] for part in parts), key=len)
     if not len(freaks):
