@@ -81,7 +81,9 @@ def judge(track: Track, blend: Entry | None = None) -> Judgement:
         entries[blend.algorithm.id] = blend
         # The single model's score is the best of many, and the blend's is not.
         against = statistics.compare(blend, chosen, course)
-        if _blend_gain(against.lead + chosen.skill.value - skill, against.error) > BLEND_PRICE:
+        gain = _blend_gain(against.lead + chosen.skill.value - skill, against.error)
+        keep_simple = chosen.algorithm.traits.explainable and against.lead <= SIMPLICITY_PRICE
+        if gain > BLEND_PRICE and not keep_simple:
             chosen, skill = blend, min(blend.skill.value, picked + max(against.lead, 0))
             close = [
                 blend,
